@@ -1,0 +1,263 @@
+/**
+ * The adapter contract. An adapter stores jobs and small records; it knows no feature.
+ *
+ * Times are whole milliseconds since 1970 on the backend's clock. Text is well-formed Unicode without NUL, is stored
+ * exactly, and compares by its UTF-8 bytes: letter case, accents and trailing spaces all count.
+ */
+
+export const JOB_STATES = ["scheduled", "ready", "running", "blocked", "dead", "finished"] as const;
+export type JobState = (typeof JOB_STATES)[number];
+
+/** What core never exceeds, so that an adapter can size its columns and keep each call short. */
+export const BOUNDS = {
+  /** Bytes in a job id, a stamp or a sender. All three are ASCII letters, digits, `.` and `-`. */
+  idBytes: 64,
+  /** Bytes in a job name, a queue name, an owner or a record key. */
+  nameBytes: 255,
+  /** Bytes in one payload, whatever `maxPayloadSize` says. */
+  payloadBytes: 8 * 1024 * 1024,
+  /** Jobs in one claim or one page, and steps that core folds into one exchange. */
+  batch: 2000,
+  /** Core adds nothing more to an exchange whose payloads and notes have reached this many characters. */
+  batchSize: 4 * 1024 * 1024,
+} as const;
+
+/** Names one version of a job. A `StoredJob` is one. */
+export interface JobRef {
+  readonly id: string;
+  readonly state: JobState;
+  readonly stamp: string;
+}
+
+interface JobFields {
+  readonly id: string;
+  readonly name: string;
+  readonly queue: string;
+  /** A 32-bit signed integer. Ready and blocked jobs leave by priority, then rank, then id, lowest first. */
+  readonly priority: number;
+  /** A safe integer, zero or more. */
+  readonly rank: number;
+  readonly state: JobState;
+  /** The worker of a running job, the line of a blocked one, otherwise empty. */
+  readonly owner: string;
+  /** Opaque: the arguments. */
+  readonly payload: string;
+  /** Opaque: what core remembers about the job. Empty for a plain job. */
+  readonly notes: string;
+}
+
+export interface StoredJob extends JobFields {
+  /** When a scheduled job is due, or when any other was written. Promoting and claiming leave it alone. */
+  readonly at: number;
+  /** Changes with every write, promotion and claim. */
+  readonly stamp: string;
+}
+
+export interface JobWrite extends JobFields {
+  /** Null stands for the backend's time plus `delay`. */
+  readonly at: number | null;
+  readonly delay: number;
+}
+
+export interface StoredRecord {
+  readonly key: string;
+  readonly value: string;
+  readonly stamp: string;
+  /** When it was last written. */
+  readonly at: number;
+  /** From this time on the record is absent to every operation, and the adapter deletes it sooner or later. */
+  readonly expiresAt: number | null;
+}
+
+export interface RecordWrite {
+  readonly key: string;
+  /** The stamp that the record must have, or null if it must be absent. */
+  readonly stamp: string | null;
+  /** The new value. Null deletes the record; leaving it out only checks the stamp. */
+  readonly value?: string | null;
+  /** How long the new value lives. For ever if left out. */
+  readonly ttl?: number;
+}
+
+/**
+ * All or nothing: it applies only if every record and job that it names has the stamp (and a job, the state) that it
+ * expects. It names each at most once.
+ */
+export interface Change {
+  readonly records?: readonly RecordWrite[];
+  /** New jobs. Core never adds an id that is stored. */
+  readonly add?: readonly JobWrite[];
+  /** Each replaces a job whole, under the same id. */
+  readonly move?: readonly { readonly from: JobRef; readonly to: JobWrite }[];
+  readonly remove?: readonly JobRef[];
+  /** Jobs that are checked and left as they are. */
+  readonly keep?: readonly JobRef[];
+}
+
+export interface QueuePick {
+  /**
+   * A queue's name; or `prefix*`, the matching queues one after another in name order; or `*`, all queues as if they
+   * were one. No queue's name contains `*`.
+   */
+  readonly pattern: string;
+  readonly limit: number;
+}
+
+export interface Claim {
+  /** Becomes the owner of the claimed jobs. */
+  readonly worker: string;
+  /** Becomes their stamp. */
+  readonly stamp: string;
+  /** The most jobs to take in all. With 0, due jobs are still promoted. */
+  readonly limit: number;
+  /** Take no job after the one that brings the payloads' total size (in bytes or characters) to this. */
+  readonly maxSize: number;
+  /** Served in order. A queue may match more than once. */
+  readonly picks: readonly QueuePick[];
+  /** Queues that no pick matches. */
+  readonly except: readonly string[];
+}
+
+export interface Exchange {
+  /** Who is asking. A sender has one exchange under way at a time, and numbers them upwards. */
+  readonly sender: string;
+  readonly number: number;
+  /** Never used before. Every job and record that this exchange writes or promotes gets it. */
+  readonly stamp: string;
+  /** Each applies or conflicts alone, as if they ran one after another in some order. */
+  readonly changes: readonly Change[];
+  /** After the changes: make due scheduled jobs ready (earliest first; it may stop at a bound), then take ready ones. */
+  readonly claim?: Claim;
+  /** Keys of records to return as they are after the changes. */
+  readonly observe?: readonly string[];
+}
+
+export interface Outcome {
+  readonly now: number;
+  /** Indexes of the changes that did not apply, in ascending order. */
+  readonly conflicts: readonly number[];
+  /** Now running, in the order in which they were taken. */
+  readonly claimed: readonly StoredJob[];
+  /** Those of the observed records that exist. */
+  readonly records: readonly StoredRecord[];
+  /**
+   * After a claim that took fewer than its limit: when to ask again. That is when the next scheduled job is due, null
+   * if there is none, or `now` at the latest if the adapter stopped early with jobs left. Otherwise it has no meaning.
+   */
+  readonly nextAt: number | null;
+}
+
+export interface ReadRequest {
+  readonly keys?: readonly string[];
+  readonly ids?: readonly string[];
+  /** The first jobs blocked on each line. They are read no earlier than the records. */
+  readonly lines?: readonly { readonly line: string; readonly limit: number }[];
+}
+
+export interface ReadResult {
+  readonly now: number;
+  /** Those that exist, in any order. */
+  readonly records: readonly StoredRecord[];
+  /** Those that exist, in any order. A job that changes state meanwhile is still found, once. */
+  readonly jobs: readonly StoredJob[];
+  /** One list for each line asked for, in the order in which its jobs leave. */
+  readonly lines: readonly (readonly StoredJob[])[];
+}
+
+export interface ScanRequest {
+  readonly prefix: string;
+  /** Start after this key. */
+  readonly after?: string;
+  readonly limit: number;
+}
+
+export interface ScanResult {
+  readonly now: number;
+  /** In key order. Fewer than `limit` only at the end. */
+  readonly records: readonly StoredRecord[];
+}
+
+/**
+ * Scheduled jobs come soonest first, dead and finished ones latest first, and the rest in an order of the adapter's
+ * choice. Paging returns every job that stays unchanged exactly once, whatever happens to the others.
+ */
+export interface JobQuery {
+  readonly state: JobState;
+  readonly queue?: string;
+  readonly name?: string;
+  /** Only jobs whose `at` is this or earlier. */
+  readonly until?: number;
+  /** From the previous page. An adapter throws `RefusedError` for one that it cannot read. */
+  readonly cursor?: string;
+  readonly limit: number;
+}
+
+export interface JobPage {
+  /** May be short, even empty, before the end. */
+  readonly jobs: readonly StoredJob[];
+  /** Null at the end. */
+  readonly cursor: string | null;
+}
+
+export interface QueueCount extends Readonly<Record<JobState, number>> {
+  readonly queue: string;
+  /** The earliest `at` among the first ready job of each priority, or null if none is ready. */
+  readonly readySince: number | null;
+}
+
+export interface Counts {
+  readonly now: number;
+  /** Every queue that holds a job, in any order. */
+  readonly queues: readonly QueueCount[];
+}
+
+export interface Capabilities {
+  /** Other processes can open the same jobs. */
+  readonly multiProcess: boolean;
+  /**
+   * True wherever a reply can be lost. The adapter then stores each sender's last number and conflicts, atomically with
+   * the exchange, for at least a day. Given that number again it writes nothing, and returns the same conflicts and the
+   * jobs still running under the claim's stamp. Given a lower one it writes nothing and throws. (It need not remember
+   * an exchange that wrote nothing.)
+   *
+   * False promises instead that an exchange always ends, and that one which throws has written nothing.
+   */
+  readonly replays: boolean;
+}
+
+/**
+ * Any method may be called while others are under way. After an error core tries again, unless it is a `RefusedError`.
+ * An adapter connects on first use, and keeps the process alive only during a call or while it is watched.
+ */
+export interface Adapter {
+  readonly capabilities: Capabilities;
+  /**
+   * Called before anything else, and safe from many processes at once. Brings the storage up to date or, without
+   * `apply`, refuses if it is not. Always refuses storage that is newer than the code.
+   */
+  migrate(options: { readonly apply: boolean }): Promise<void>;
+  /** Resolves once what it wrote is as durable as the backend is set to make it. */
+  exchange(exchange: Exchange): Promise<Outcome>;
+  read(request: ReadRequest): Promise<ReadResult>;
+  scan(request: ScanRequest): Promise<ScanResult>;
+  find(query: JobQuery): Promise<JobPage>;
+  count(): Promise<Counts>;
+  /**
+   * Calls `wake` soon after a change, from any process, makes a job ready or scheduled; with the queues, if it knows
+   * them. Needless calls are harmless, and polling covers missed ones. Returns a function that stops watching.
+   */
+  watch?(wake: (queues?: readonly string[]) => void): () => void;
+  /** The same backend under another namespace, for `configure({ adapter, namespace })`. */
+  inNamespace?(namespace: string): Adapter;
+  /** Releases what the adapter opened, never what it was lent. Safe to call twice. */
+  close(): Promise<void>;
+}
+
+/** The default export of an adapter package, which `configure({ url })` calls. */
+export type AdapterFromUrl = (options: {
+  /** Trimmed, with its scheme in lower case. */
+  readonly url: string;
+  readonly namespace: string | undefined;
+  /** The application's folder, where relative paths start. */
+  readonly root: string;
+}) => Adapter;

@@ -1,0 +1,26 @@
+import ms from "ms";
+import { ConfigurationError } from "../errors.ts";
+import { show } from "./show.ts";
+
+/** A number with a unit: "250ms", "3s", "5m", "1.5h", "2 days", "1w", "1y". */
+export type Duration = string;
+
+export const LONGEST_WAIT = ms("100y");
+
+/** Whole milliseconds, from zero to a hundred years. */
+export function parseDuration(value: unknown, what: string): number {
+  const text = typeof value === "string" ? value.trim().replace(/\s+/g, " ") : "";
+  if (typeof value === "number" || /^-?[\d.]+$/.test(text)) {
+    throw new ConfigurationError(`${what} needs a unit: write "${text || value}s" or "${text || value}ms".`);
+  }
+  const parsed = text === "" ? undefined : (ms(text as ms.StringValue) as number | undefined);
+  if (parsed === undefined) {
+    throw new ConfigurationError(
+      `${what} must be one number and one unit (ms, s, m, h, d, w or y), such as "90m" or "2 days", but got ${show(value)}.`,
+    );
+  }
+  if (parsed < 0 || parsed > LONGEST_WAIT) {
+    throw new ConfigurationError(`${what} must be between "0s" and "100y", but got ${show(value)}.`);
+  }
+  return Math.round(parsed);
+}

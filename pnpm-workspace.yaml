@@ -1,0 +1,7 @@
+packages:
+  - packages/*
+  - conformance-tests
+  - examples/*
+
+onlyBuiltDependencies:
+  - better-sqlite3
