@@ -1,1 +1,5 @@
-export {};
+export { sqlStorage } from "./adapter.ts";
+export type { Access, Amount, Dialect, Statements, Syntax } from "./dialect.ts";
+export type { Plan, Statement } from "./plan.ts";
+export { columnList, type Fragment, param, paramList, type Shape } from "./shape.ts";
+export { JOB_COLUMNS, perState, type Tables, TURN, tablesFor } from "./tables.ts";

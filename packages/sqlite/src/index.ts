@@ -1,1 +1,2 @@
-export {};
+export { type SqliteOptions, sqlite } from "./adapter.ts";
+export { fromUrl as default } from "./url.ts";

@@ -1,0 +1,64 @@
+import type { Claim, JobRef, JobState, JobWrite, RecordWrite, StoredJob } from "@jobwright/core/adapter";
+import type { ColumnDataType } from "kysely";
+import type { Plan, Statement } from "./plan.ts";
+import type { Builder, Fragment, Shape } from "./shape.ts";
+import type { Tables } from "./tables.ts";
+
+/** What a database adds to the shared plans. */
+export interface Dialect {
+  readonly tables: Tables;
+  readonly syntax: Syntax;
+  readonly statements: Statements;
+  /**
+   * Runs a plan as one transaction, and may start it afresh after a rollback. Plans that `migrate` exclude one another
+   * across processes.
+   */
+  run<Result>(access: Access, plan: () => Plan<Result>): Promise<Result>;
+}
+
+export type Access = "read" | "write" | "migrate";
+
+export interface Syntax {
+  readonly builder: Builder;
+  /** `name` and `text` hold Unicode exactly, and `name` sorts by its bytes. `integer` has 64 bits. */
+  readonly types: Readonly<Record<"name" | "text" | "integer", ColumnDataType | Fragment>>;
+  /** The transaction's time: the backend's, read once as it starts. */
+  readonly now: Fragment;
+  /** Whether the column is among the strings in an array parameter. */
+  isOneOf(column: string, list: Fragment): Fragment;
+  /** The size in bytes of a text column, without reading the text. */
+  sizeOf(column: string): Fragment;
+}
+
+export interface Statements {
+  /** Runs a shape. Integers come back as numbers. */
+  query<Row>(shape: Shape, values?: object): Statement<Row[]>;
+  /** The transaction's time. */
+  readonly clock: Statement<number>;
+  hasTable(name: string): Statement<boolean>;
+
+  /** Returns those that are live, and keeps others from writing any of the keys until the transaction ends. */
+  lockRecords(keys: readonly string[]): Statement<{ key: string; stamp: string }[]>;
+  putRecords(records: readonly RecordWrite[], stamp: string): Statement<void>;
+  deleteExpiredRecords(limit: number): Statement<void>;
+
+  /** Returns those that are in the state, and keeps others from writing them until the transaction ends. */
+  lockJobs(state: JobState, ids: readonly string[]): Statement<{ id: string; stamp: string }[]>;
+  insertJobs(state: JobState, jobs: readonly JobWrite[], stamp: string): Statement<void>;
+  /** Deletes the jobs that still have their stamps. Returns the indexes of the others, repeats included. */
+  deleteJobs(state: JobState, jobs: readonly JobRef[]): Statement<number[]>;
+
+  /** Makes the earliest due jobs ready. */
+  promote(amount: Amount, stamp: string): Statement<void>;
+  /** Moves a queue's first ready jobs to running, and returns them in order. */
+  take(queue: string, amount: Amount, claim: Claim): Statement<Taken>;
+}
+
+/** At most `limit` jobs, and none after the one that brings their payloads' size in bytes to `maxSize`. */
+export type Amount = Pick<Claim, "limit" | "maxSize">;
+
+export interface Taken {
+  readonly jobs: readonly StoredJob[];
+  /** Of the payloads, in bytes. */
+  readonly size: number;
+}

@@ -1,0 +1,90 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import {
+  type Adapter,
+  ConfigurationError,
+  callerFolder,
+  checkOptions,
+  parseChoice,
+  parseNamespace,
+  projectRoot,
+  RefusedError,
+} from "@jobwright/core/adapter";
+import { sqlStorage, tablesFor } from "@jobwright/sql";
+import { SYNCHRONOUS, type Synchronous } from "./connection.ts";
+import { SharedFile } from "./file.ts";
+import { statements } from "./statements.ts";
+import { syntax } from "./syntax.ts";
+import { watchLog } from "./watch.ts";
+
+export interface SqliteOptions {
+  /** The database file. A relative path starts at the project's root, the nearest folder with a package.json. */
+  readonly path: string;
+  /** Keeps apart applications that share the file. */
+  readonly namespace?: string;
+  /** With `"full"`, the default, a stored job survives power loss. With `"normal"`, only a crash of the process. */
+  readonly synchronous?: Synchronous;
+}
+
+/** Keeps jobs in a SQLite file, which several processes on one machine can share. */
+export function sqlite(options: SqliteOptions): Adapter {
+  checkOptions(options, ["path", "namespace", "synchronous"], "sqlite()");
+  return sqliteAt(projectRoot(callerFolder()), options);
+}
+
+export function sqliteAt(root: string, options: { [Name in keyof SqliteOptions]: unknown }): Adapter {
+  const path = resolve(root, parsePath(options.path));
+  const synchronous = parseChoice(options.synchronous ?? "full", SYNCHRONOUS, 'The SQLite option "synchronous"');
+  const tables = tablesFor(parseNamespace(options.namespace));
+  const file = new SharedFile(path, synchronous);
+  const storage = sqlStorage({ tables, syntax, statements: statements(tables), run: file.run.bind(file) });
+  const watches = new Set<() => void>();
+  return {
+    ...storage,
+    capabilities: { multiProcess: true, replays: false },
+    async migrate({ apply }) {
+      // Opening would create the file.
+      if (!apply && !existsSync(path)) {
+        throw new RefusedError(
+          `The SQLite database ${path} does not exist. Run "jobwright migrate", or remove "migrate: false".`,
+        );
+      }
+      await storage.migrate({ apply });
+    },
+    watch(wake) {
+      const stop = watchLog(file, wake);
+      watches.add(stop);
+      return () => {
+        watches.delete(stop);
+        stop();
+      };
+    },
+    inNamespace: (namespace) => sqliteAt(root, { path, synchronous, namespace }),
+    async close() {
+      for (const stop of watches) stop();
+      watches.clear();
+      file.close();
+    },
+  };
+}
+
+function parsePath(value: unknown): string {
+  const path = typeof value === "string" ? value.trim() : "";
+  if (path === "") {
+    throw new ConfigurationError(
+      'SQLite needs the path of a file, as in the URL "sqlite:jobs.db" or in sqlite({ path: "jobs.db" }).',
+    );
+  }
+  if (/^(file:|\/)?:memory:/i.test(path)) {
+    throw new ConfigurationError(
+      'SQLite\'s ":memory:" is not supported. Name a file, or use the URL "memory:" to keep jobs in this process.',
+    );
+  }
+  if (/^(sqlite|file):/i.test(path)) {
+    throw new ConfigurationError('The SQLite path looks like a URL. Leave out its "sqlite:" or "file:".');
+  }
+  if (/\p{Cc}/u.test(path)) {
+    throw new ConfigurationError(`The SQLite path ${JSON.stringify(path)} has a control character. Remove it.`);
+  }
+  return path;
+}

@@ -1,0 +1,111 @@
+import { mkdirSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import { RefusedError } from "@jobwright/core/adapter";
+import type { Access, Plan, Shape } from "@jobwright/sql";
+import Database from "better-sqlite3";
+import { sql } from "kysely";
+import { compile } from "./syntax.ts";
+
+export const SYNCHRONOUS = ["full", "normal", "off"] as const;
+export type Synchronous = (typeof SYNCHRONOUS)[number];
+
+const BEGIN = compile(sql`begin`);
+// A deferred transaction can fail half-way, when it first writes.
+const BEGIN_IMMEDIATE = compile(sql`begin immediate`);
+const COMMIT = compile(sql`commit`);
+
+const LOG_LIMIT = 32 * 1024 * 1024;
+const LOG_CHECK_INTERVAL = 50;
+
+/** An open database. Everything here is synchronous, and throws at once if it meets a lock. */
+export class Connection {
+  /** The write-ahead log, which lies beside the real file if the path is a symbolic link. */
+  readonly logPath: string;
+  /** The time of the current transaction. */
+  now = 0;
+  readonly #database: Database.Database;
+  readonly #prepared = new WeakMap<Shape, Database.Statement<unknown[]>>();
+  #logCheckedAt = 0;
+
+  constructor(path: string, synchronous: Synchronous) {
+    mkdirSync(dirname(path), { recursive: true });
+    this.#database = new Database(path, { timeout: 0 });
+    try {
+      this.#configure(path, synchronous);
+      this.logPath = `${(this.#database.pragma("database_list") as { file: string }[])[0]?.file}-wal`;
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  /** Runs the whole plan without yielding, so no other code in this process ever runs under the write lock. */
+  transact<Result>(access: Access, plan: Plan<Result>): Result {
+    if (access !== "read") this.#limitLog();
+    this.prepare(access === "read" ? BEGIN : BEGIN_IMMEDIATE).run();
+    try {
+      this.now = Date.now();
+      let step = plan.next();
+      while (!step.done) step = plan.next(step.value.map((statement) => statement.run(this)));
+      this.prepare(COMMIT).run();
+      return step.value;
+    } catch (error) {
+      if (this.#database.inTransaction) this.#database.exec("rollback");
+      throw error;
+    }
+  }
+
+  prepare(shape: Shape): Database.Statement<unknown[]> {
+    let statement = this.#prepared.get(shape);
+    if (!statement) {
+      statement = this.#database.prepare<unknown[]>(shape.sql);
+      this.#prepared.set(shape, statement);
+    }
+    return statement;
+  }
+
+  /** Runs a shape with its values given by name, and returns its rows if it has any. */
+  query<Row>(shape: Shape, values: object = {}): Row[] {
+    const statement = this.prepare(shape);
+    const bound = shape.parameters.map((name) => {
+      const value = name === "now" ? this.now : values[name as keyof object];
+      return Array.isArray(value) ? JSON.stringify(value) : value;
+    });
+    if (statement.reader) return statement.all(bound) as Row[];
+    statement.run(bound);
+    return [];
+  }
+
+  close(): void {
+    this.#database.close();
+  }
+
+  #configure(path: string, synchronous: Synchronous): void {
+    const pragma = (source: string) => this.#database.pragma(source, { simple: true });
+    // Names are ordered by their UTF-8 bytes.
+    if (pragma("encoding") !== "UTF-8") {
+      throw new RefusedError(`The SQLite database ${path} is not in UTF-8. Give Jobwright a file of its own.`);
+    }
+    pragma(`synchronous = ${synchronous}`);
+    // On macOS a plain fsync leaves the data in the drive's cache. Other systems ignore these two.
+    pragma(`fullfsync = ${synchronous === "full"}`);
+    pragma("checkpoint_fullfsync = true");
+    if (pragma("journal_mode = wal") !== "wal") {
+      throw new RefusedError(`The SQLite database ${path} cannot use a write-ahead log. Put it on a local disk.`);
+    }
+    // In KiB. A claim touches about 1 MB, and the driver's 16 MB were no faster.
+    pragma("cache_size = -4000");
+  }
+
+  /**
+   * SQLite reuses the log only if a writer finds all of it checkpointed, which never happens while several processes
+   * write without a pause. This checkpoint holds the write lock. If it meets a lock, the next write tries again.
+   */
+  #limitLog(): void {
+    const now = performance.now();
+    if (now - this.#logCheckedAt < LOG_CHECK_INTERVAL) return;
+    const size = statSync(this.logPath, { throwIfNoEntry: false })?.size ?? 0;
+    if (size > LOG_LIMIT) this.#database.pragma("wal_checkpoint(truncate)");
+    else this.#logCheckedAt = now;
+  }
+}

@@ -1,0 +1,40 @@
+import { messageOf, RefusedError } from "@jobwright/core/adapter";
+
+const UNUSABLE_PATH = "cannot be opened. Check that the path names a file, in a folder that this user may write to";
+const READ_ONLY = "is read-only. Let this user write to the file, its -wal and -shm files, and their folder";
+const FULL = "has no room left. Free some space on its disk";
+
+/** By SQLite's primary result code, or by Node's code for a folder that cannot be made. */
+const REFUSALS: Record<string, string> = {
+  SQLITE_NOTADB: "is not a database file, or is encrypted. Choose another path",
+  SQLITE_CORRUPT: "is damaged. Restore it from a backup, or try the .recover command of sqlite3",
+  SQLITE_ERROR: "does not have the tables that Jobwright expects. Undo any change to them, or choose another namespace",
+  SQLITE_CONSTRAINT: "refused a write. Check that nothing else changes Jobwright's tables",
+  SQLITE_READONLY: READ_ONLY,
+  SQLITE_FULL: FULL,
+  SQLITE_CANTOPEN: UNUSABLE_PATH,
+  SQLITE_PERM: UNUSABLE_PATH,
+  EROFS: READ_ONLY,
+  ENOSPC: FULL,
+  EACCES: UNUSABLE_PATH,
+  EPERM: UNUSABLE_PATH,
+  EEXIST: UNUSABLE_PATH,
+  ENOENT: UNUSABLE_PATH,
+  ENOTDIR: UNUSABLE_PATH,
+  ELOOP: UNUSABLE_PATH,
+  ENAMETOOLONG: UNUSABLE_PATH,
+};
+
+const primaryCode = (error: unknown) =>
+  String((error as { code?: unknown }).code)
+    .split("_", 2)
+    .join("_");
+
+export const isBusy = (error: unknown): boolean => primaryCode(error) === "SQLITE_BUSY";
+
+/** Turns an error that trying again will not cure into a refusal. */
+export function explain(error: unknown, path: string): unknown {
+  const refusal = REFUSALS[primaryCode(error)];
+  if (!refusal) return error;
+  return new RefusedError(`The SQLite database ${path} ${refusal}. (${messageOf(error)})`, { cause: error });
+}

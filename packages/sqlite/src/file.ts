@@ -1,0 +1,68 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Access, Plan } from "@jobwright/sql";
+import { Connection, type Synchronous } from "./connection.ts";
+import { explain, isBusy } from "./errors.ts";
+
+// All in milliseconds.
+const PATIENCE = 1000;
+/** Many processes that start together on a busy machine hold each other up for longer. */
+const SET_UP_PATIENCE = 5000;
+/** SQLite keeps no queue of waiting writers, so one that has written for a whole turn pauses to let them in. */
+const TURN = 50;
+const PAUSE = 2;
+
+/** A database file that other processes use too. It opens on first use, and waits for locks without blocking. */
+export class SharedFile {
+  readonly #path: string;
+  readonly #synchronous: Synchronous;
+  #connection: Connection | undefined;
+  #timesClosed = 0;
+  #turnStartedAt = 0;
+  #wroteAt = 0;
+
+  constructor(path: string, synchronous: Synchronous) {
+    this.#path = path;
+    this.#synchronous = synchronous;
+  }
+
+  async run<Result>(access: Access, plan: () => Plan<Result>): Promise<Result> {
+    const startedAt = performance.now();
+    const timesClosed = this.#timesClosed;
+    const patience = this.#connection && access !== "migrate" ? PATIENCE : SET_UP_PATIENCE;
+    if (access === "write" && this.#hasHadTurn(startedAt)) await sleep(PAUSE);
+    while (timesClosed === this.#timesClosed) {
+      try {
+        this.#connection ??= new Connection(this.#path, this.#synchronous);
+        const result = this.#connection.transact(access, plan());
+        if (access === "write") this.#wroteAt = performance.now();
+        return result;
+      } catch (error) {
+        if (!isBusy(error)) throw explain(error, this.#path);
+        const waited = performance.now() - startedAt;
+        if (waited >= patience) {
+          throw new Error(
+            `The SQLite database ${this.#path} stayed locked for ${patience / 1000} s. Look for a long transaction in another connection.`,
+            { cause: error },
+          );
+        }
+        // Whoever has waited a whole turn tries most often, and so is likely to be next.
+        await sleep(waited > TURN ? 1 : 1 + Math.random() * 3);
+        this.#turnStartedAt = performance.now();
+      }
+    }
+    throw new Error(`The SQLite database ${this.#path} was closed while a call waited for its lock.`);
+  }
+
+  close(): void {
+    this.#timesClosed++;
+    this.#connection?.close();
+    this.#connection = undefined;
+  }
+
+  #hasHadTurn(now: number): boolean {
+    const hasPaused = now - this.#wroteAt >= PAUSE;
+    const isOver = now - this.#turnStartedAt >= TURN;
+    if (hasPaused || isOver) this.#turnStartedAt = now;
+    return isOver && !hasPaused;
+  }
+}

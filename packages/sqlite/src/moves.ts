@@ -1,0 +1,100 @@
+import type { StoredJob } from "@jobwright/core/adapter";
+import {
+  type Amount,
+  columnList,
+  type Fragment,
+  JOB_COLUMNS,
+  param,
+  type Statements,
+  type Tables,
+  TURN,
+} from "@jobwright/sql";
+import { sql } from "kysely";
+import type { Connection } from "./connection.ts";
+import { compile, syntax } from "./syntax.ts";
+
+type ClaimedRow = [
+  id: string,
+  name: string,
+  priority: number,
+  rank: number,
+  at: number,
+  notes: string,
+  payload: string,
+];
+
+/** The statements that move the first rows of one state's table to another's. */
+export function moves(tables: Tables): Pick<Statements, "promote" | "take"> {
+  const due = front(tables.scheduled, sql`at <= ${syntax.now} order by at, id`, tables.ready, ["stamp"]);
+  const ready = front(tables.ready, sql`queue = ${param("queue")} order by ${columnList(TURN)}`, tables.running, [
+    "owner",
+    "stamp",
+  ]);
+  // Making JavaScript values is the dearest part of a claim, so the columns that are known stay behind.
+  const claimed = compile(ready.select(sql`id, name, priority, rank, at, notes, payload`));
+
+  return {
+    promote: (amount, stamp) => ({
+      run(connection: Connection) {
+        const { limit } = due.measure(connection, {}, amount);
+        if (limit > 0) due.move(connection, { limit, stamp });
+      },
+    }),
+    take: (queue, amount, { worker: owner, stamp }) => ({
+      run(connection: Connection) {
+        const { limit, size } = ready.measure(connection, { queue }, amount);
+        if (limit === 0) return { jobs: [], size };
+        const rows = connection.prepare(claimed).raw().all(queue, limit) as ClaimedRow[];
+        ready.move(connection, { queue, limit, owner, stamp });
+        const jobs = rows.map(
+          ([id, name, priority, rank, at, notes, payload]): StoredJob => ({
+            id,
+            name,
+            queue,
+            priority,
+            rank,
+            state: "running",
+            owner,
+            payload,
+            notes,
+            at,
+            stamp,
+          }),
+        );
+        return { jobs, size };
+      },
+    }),
+  };
+}
+
+/** The first rows of the table `from`. Moving them to the table `to` gives the `changed` columns new values. */
+function front(from: string, whereAndOrder: Fragment, to: string, changed: readonly string[]) {
+  const select = (columns: Fragment) =>
+    sql`select ${columns} from ${sql.table(from)} where ${whereAndOrder} limit ${param("limit")}`;
+  const eachSize = select(sql`${syntax.sizeOf("payload")} as size`);
+  const sizes = compile(eachSize);
+  const total = compile(sql`select count(*) as "limit", total(size) as size from (${eachSize})`);
+  const copied = sql.join(JOB_COLUMNS.map((column) => (changed.includes(column) ? param(column) : sql.ref(column))));
+  const copy = compile(sql`insert into ${sql.table(to)} (${columnList(JOB_COLUMNS)}) ${select(copied)}`);
+  const remove = compile(sql`delete from ${sql.table(from)} where rowid in (${select(sql`rowid`)})`);
+
+  return {
+    select,
+    /** How many rows fit in the amount, and their size. It reads no payload. */
+    measure(connection: Connection, values: object, { limit, maxSize }: Amount) {
+      const [whole] = connection.query<{ limit: number; size: number }>(total, { ...values, limit });
+      if (whole && whole.size < maxSize) return whole;
+      const part = { limit: 0, size: 0 };
+      for (const { size } of connection.query<{ size: number }>(sizes, { ...values, limit })) {
+        part.limit++;
+        part.size += size;
+        if (part.size >= maxSize) break;
+      }
+      return part;
+    },
+    move(connection: Connection, values: object) {
+      connection.query(copy, values);
+      connection.query(remove, values);
+    },
+  };
+}
