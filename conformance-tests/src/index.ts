@@ -1,1 +1,59 @@
-export {};
+import { describe } from "vitest";
+import { batchCases } from "./contract/batches.ts";
+import { changeCases } from "./contract/changes.ts";
+import { claimCases } from "./contract/claims.ts";
+import { fieldCases } from "./contract/fields.ts";
+import { lifecycleCases } from "./contract/lifecycle.ts";
+import { modelCases } from "./contract/model.ts";
+import { promotionCases } from "./contract/promotion.ts";
+import { raceCases } from "./contract/races.ts";
+import { readingCases } from "./contract/reading.ts";
+import { recordCases } from "./contract/records.ts";
+import { replayCases } from "./contract/replays.ts";
+import { watchCases } from "./contract/watch.ts";
+import { type Case, casesFor } from "./harness/cases.ts";
+
+export type { OpenAdapter } from "./harness/open-adapter.ts";
+
+export interface ConformanceOptions {
+  /** A module whose default export is an `OpenAdapter`. Child processes load it too. */
+  readonly adapter: URL;
+  /** Heads the suite in reports. */
+  readonly name?: string;
+}
+
+const GROUPS: Record<string, readonly ((test: Case) => void)[]> = {
+  contract: [
+    fieldCases,
+    changeCases,
+    recordCases,
+    claimCases,
+    promotionCases,
+    readingCases,
+    batchCases,
+    lifecycleCases,
+    watchCases,
+    raceCases,
+    replayCases,
+    modelCases,
+  ],
+};
+
+/** Registers the whole suite with vitest, for one adapter. */
+export function defineConformance(options: ConformanceOptions): void {
+  const href = options?.adapter?.href;
+  if (!href?.startsWith("file:")) {
+    throw new TypeError(
+      "defineConformance needs the file URL of a module, because child processes load it too: " +
+        '{ adapter: new URL("./open-adapter.ts", import.meta.url) }.',
+    );
+  }
+  const test = casesFor(href);
+  describe(options.name ?? "conformance", () => {
+    for (const [group, topics] of Object.entries(GROUPS)) {
+      describe(group, () => {
+        for (const addCases of topics) addCases(test);
+      });
+    }
+  });
+}

@@ -1,0 +1,67 @@
+import { expect } from "vitest";
+import type { Case } from "../harness/cases.ts";
+import { claim, job, PAST } from "../harness/client.ts";
+import { ids, range, sorted, sortedBy } from "../harness/lists.ts";
+
+export function replayCases(anyAdapter: Case): void {
+  const test = anyAdapter.needing("replays");
+
+  test("a resent exchange writes nothing and returns the same conflicts, through any adapter", async (rig) => {
+    const [client, other] = [await rig.connect(), await rig.connect()];
+    const blocker = await other.put({ taken: "theirs" });
+    const exchange = client.prepare({
+      changes: [
+        { add: [job("a")] },
+        { records: [{ key: "taken", stamp: null, value: "ours" }] },
+        { records: [{ key: "free", stamp: null, value: "ours" }] },
+      ],
+    });
+    expect((await client.adapter.exchange(exchange)).conflicts).toEqual([1]);
+    await other.apply({ remove: [await other.job("a")], records: [{ key: "taken", stamp: blocker, value: null }] });
+    for (const { adapter } of [client, other]) expect((await adapter.exchange(exchange)).conflicts).toEqual([1]);
+    expect(await other.jobs("a"), "a job that was removed before its exchange was resent").toEqual([]);
+    expect(await other.scan("")).toMatchObject([{ key: "free" }]);
+  });
+
+  test("a resent claim returns its jobs that are still running, and takes or promotes no more", async (rig) => {
+    const [client, other] = [await rig.connect(), await rig.connect()];
+    await other.add(...range(7).map((rank) => job(`j${rank}`, { rank })));
+    await client.claim({ limit: 1 });
+    const exchange = client.prepare({ claim: claim({ limit: 4 }) });
+    const { claimed } = await client.adapter.exchange(exchange);
+    expect(ids(claimed)).toEqual(["j1", "j2", "j3", "j4"]);
+    expect(sortedBy("id", (await client.adapter.exchange(exchange)).claimed)).toEqual(claimed);
+    await other.apply({ remove: [await other.job("j1")], move: [{ from: await other.job("j2"), to: job("j2") }] });
+    expect(ids((await other.claim({ limit: 1 })).claimed)).toEqual(["j2"]);
+    await other.add(job("due", { state: "scheduled", at: PAST }));
+    expect(sortedBy("id", (await client.adapter.exchange(exchange)).claimed)).toEqual(claimed.slice(2));
+    expect(sorted(ids(await other.find({ state: "ready" })))).toEqual(["j5", "j6"]);
+  });
+
+  test("an exchange that arrives after a later one of its sender writes nothing and throws", async (rig) => {
+    const client = await rig.connect();
+    for (const _ of range(8)) client.prepare({});
+    // Numbers 9 and 10, which compare the other way round as text.
+    const late = client.prepare({ changes: [{ add: [job("late")] }], claim: claim() });
+    await client.add(job("a"));
+    await expect((async () => client.adapter.exchange(late))()).rejects.toThrow();
+    expect(await client.jobs("late", "a")).toMatchObject([{ id: "a", state: "ready" }]);
+    await client.add(job("b"));
+    await (await rig.connect()).add(job("from-another-sender"));
+    expect(await client.find({ state: "ready" })).toHaveLength(3);
+  });
+
+  test("an exchange that is resent while it is still under way applies once", async (rig) => {
+    const [client, other] = [await rig.connect(), await rig.connect()];
+    await other.add(...range(40).map((rank) => job(`j${rank}`, { rank })));
+    for (const round of range(8)) {
+      const changes = [{ records: [{ key: `k${round}`, stamp: null, value: "v" }] }];
+      const exchange = client.prepare({ changes, claim: claim({ limit: 2 }) });
+      for (const outcome of await Promise.all([client, other].map(({ adapter }) => adapter.exchange(exchange)))) {
+        expect(outcome.conflicts).toEqual([]);
+        expect(sorted(ids(outcome.claimed))).toEqual([`j${round * 2}`, `j${round * 2 + 1}`]);
+      }
+    }
+    expect(await other.find({ state: "running" })).toHaveLength(16);
+  });
+}

@@ -1,0 +1,48 @@
+import { randomBytes } from "node:crypto";
+import type { Adapter } from "@jobwright/core/adapter";
+import { Client } from "./client.ts";
+import type { OpenAdapter } from "./open-adapter.ts";
+
+/** One case's namespace, and all that it opened. */
+export class Rig {
+  readonly namespace = `t${randomBytes(8).toString("hex")}`;
+  readonly moduleUrl: string;
+  readonly #open: OpenAdapter;
+  readonly #cleanUps: (() => unknown)[] = [];
+
+  constructor(moduleUrl: string, open: OpenAdapter) {
+    this.moduleUrl = moduleUrl;
+    this.#open = open;
+  }
+
+  /** A new adapter that nothing has been asked of. */
+  async open(namespace = this.namespace): Promise<Adapter> {
+    const adapter = await this.#open({ namespace });
+    this.defer(() => adapter.close());
+    return adapter;
+  }
+
+  /** A new adapter, migrated. */
+  async connect(namespace = this.namespace): Promise<Client> {
+    const adapter = await this.open(namespace);
+    await adapter.migrate({ apply: true });
+    return new Client(adapter);
+  }
+
+  defer(cleanUp: () => unknown): void {
+    this.#cleanUps.push(cleanUp);
+  }
+
+  /** Runs every clean-up, the latest first, even if some throw. */
+  async dispose(): Promise<void> {
+    const errors: unknown[] = [];
+    for (let cleanUp = this.#cleanUps.pop(); cleanUp; cleanUp = this.#cleanUps.pop()) {
+      try {
+        await cleanUp();
+      } catch (error) {
+        errors.push(error);
+      }
+    }
+    if (errors.length > 0) throw errors[0];
+  }
+}
