@@ -24,6 +24,8 @@ export interface Syntax {
   readonly types: Readonly<Record<"name" | "text" | "integer", ColumnDataType | Fragment>>;
   /** The transaction's time: the backend's, read once as it starts. */
   readonly now: Fragment;
+  /** The parameter "limit", as it stands in a LIMIT clause. */
+  readonly limit: Fragment;
   /** Whether the column is among the strings in an array parameter. */
   isOneOf(column: string, list: Fragment): Fragment;
   /** The size in bytes of a text column, without reading the text. */

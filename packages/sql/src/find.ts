@@ -34,14 +34,14 @@ const PAGE_SIZE = 4 * BOUNDS.batchSize;
 const isLatestFirst = (state: JobState) => state === "dead" || state === "finished";
 
 /** The jobs that follow a position, without their payloads. */
-export function listingQuery(tables: Tables, { sizeOf }: Syntax, state: JobState, inQueue: boolean): Fragment {
+export function listingQuery(tables: Tables, { sizeOf, limit }: Syntax, state: JobState, inQueue: boolean): Fragment {
   const order = ORDERS[state].filter((column) => !inQueue || column !== "queue");
   const [follows, direction] = isLatestFirst(state) ? [sql`<`, sql`desc`] : [sql`>`, sql`asc`];
   return sql`
     select ${columnList([...Object.keys(FRONT), "name", "stamp"])}, ${sizeOf("payload")} + ${sizeOf("notes")} as size
     from ${sql.table(tables[state])}
     where (${columnList(order)}) ${follows} (${paramList(order)}) ${inQueue ? sql`and queue = ${param("queue")}` : sql``}
-    order by ${sql.join(order.map((column) => sql`${sql.ref(column)} ${direction}`))} limit ${param("limit")}`;
+    order by ${sql.join(order.map((column) => sql`${sql.ref(column)} ${direction}`))} limit ${limit}`;
 }
 
 export function* find(queries: Queries, query: JobQuery): Plan<JobPage> {

@@ -14,7 +14,7 @@ export type Queries = ReturnType<typeof compileQueries>;
 
 /** The dialect's own statements, and those that every dialect shares. */
 export function compileQueries({ tables, syntax, statements }: Dialect) {
-  const { builder, now, isOneOf, sizeOf } = syntax;
+  const { builder, now, limit, isOneOf, sizeOf } = syntax;
   const query = <Row, Values extends object = object>(fragment: Fragment) => {
     const shape = fragment.compile(builder);
     return (values?: Values) => statements.query<Row>(shape, values);
@@ -23,7 +23,6 @@ export function compileQueries({ tables, syntax, statements }: Dialect) {
   const records = sql.table(tables.records);
   const key = sql.ref("key");
   const turn = columnList(TURN);
-  const limit = param("limit");
   const jobsIn = (state: JobState) =>
     sql`select ${columnList(JOB_COLUMNS)}, ${sql.lit(state)} as state from ${sql.table(tables[state])}`;
   const liveRecords = sql`

@@ -90,11 +90,15 @@ export class Connection {
     // On macOS a plain fsync leaves the data in the drive's cache. Other systems ignore these two.
     pragma(`fullfsync = ${synchronous === "full"}`);
     pragma("checkpoint_fullfsync = true");
+    // For a new file only. A lone enqueue writes three pages or more: 4 KiB made it 25% slower, and claims 5% faster.
+    pragma("page_size = 2048");
     if (pragma("journal_mode = wal") !== "wal") {
       throw new RefusedError(`The SQLite database ${path} cannot use a write-ahead log. Put it on a local disk.`);
     }
-    // In KiB. A claim touches about 1 MB, and the driver's 16 MB were no faster.
+    pragma("wal_autocheckpoint = 4000");
+    // In KiB. A claim of 2,000 small jobs touches less than 2 MB.
     pragma("cache_size = -4000");
+    pragma("temp_store = memory");
   }
 
   /**

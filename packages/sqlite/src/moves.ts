@@ -31,6 +31,7 @@ export function moves(tables: Tables): Pick<Statements, "promote" | "take"> {
     "stamp",
   ]);
   // Making JavaScript values is the dearest part of a claim, so the columns that are known stay behind.
+  // One concatenated string in place of rows was no faster, and took more memory.
   const claimed = compile(ready.select(sql`id, name, priority, rank, at, notes, payload`));
 
   return {
@@ -70,12 +71,13 @@ export function moves(tables: Tables): Pick<Statements, "promote" | "take"> {
 /** The first rows of the table `from`. Moving them to the table `to` gives the `changed` columns new values. */
 function front(from: string, whereAndOrder: Fragment, to: string, changed: readonly string[]) {
   const select = (columns: Fragment) =>
-    sql`select ${columns} from ${sql.table(from)} where ${whereAndOrder} limit ${param("limit")}`;
+    sql`select ${columns} from ${sql.table(from)} where ${whereAndOrder} limit ${syntax.limit}`;
   const eachSize = select(sql`${syntax.sizeOf("payload")} as size`);
   const sizes = compile(eachSize);
   const total = compile(sql`select count(*) as "limit", total(size) as size from (${eachSize})`);
   const copied = sql.join(JOB_COLUMNS.map((column) => (changed.includes(column) ? param(column) : sql.ref(column))));
-  const copy = compile(sql`insert into ${sql.table(to)} (${columnList(JOB_COLUMNS)}) ${select(copied)}`);
+  // With "or rollback" SQLite keeps no statement journal, which took a tenth of a claim's time.
+  const copy = compile(sql`insert or rollback into ${sql.table(to)} (${columnList(JOB_COLUMNS)}) ${select(copied)}`);
   const remove = compile(sql`delete from ${sql.table(from)} where rowid in (${select(sql`rowid`)})`);
 
   return {

@@ -33,7 +33,7 @@ export function statements(tables: Tables): Statements {
     set stamp = excluded.stamp, at = excluded.at, expires_at = excluded.expires_at, value = excluded.value`);
   const deleteExpired = compile(sql`
     delete from ${records}
-    where rowid in (select rowid from ${records} where expires_at <= ${now} limit ${param("limit")})`);
+    where rowid in (select rowid from ${records} where expires_at <= ${now} limit ${syntax.limit})`);
   const shapes = perState((state) => {
     const table = sql.table(tables[state]);
     return {
