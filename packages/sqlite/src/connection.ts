@@ -102,8 +102,8 @@ export class Connection {
   }
 
   /**
-   * SQLite reuses the log only if a writer finds all of it checkpointed, which never happens while several processes
-   * write without a pause. This checkpoint holds the write lock. If it meets a lock, the next write tries again.
+   * SQLite never shrinks the log, and reuses it only if a writer finds all of it checkpointed, which busy writers can
+   * keep each other from. This checkpoint holds the write lock. If it meets a lock, the next write tries again.
    */
   #limitLog(): void {
     const now = performance.now();

@@ -79,3 +79,13 @@ test("beside two processes that never stop writing, a third gets in and the log 
   }
   expect(largest).toBeLessThan(100 * 1024 * 1024);
 }, 60_000);
+
+test("a log that grew behind a long reader is emptied once the reader has gone", async () => {
+  const path = tempPath();
+  const adapter = await migrated(path, { synchronous: "off" });
+  const megabytes = () => statSync(`${path}-wal`).size / 1024 / 1024;
+  const reader = closing(new Database(path)).exec("begin; select * from jobwright_schema");
+  while (megabytes() < 40) await add(adapter, job({ payload: "x".repeat(4_000_000) }));
+  reader.exec("commit");
+  await expect.poll(() => add(adapter, job()).then(megabytes), { timeout: 10_000 }).toBeLessThan(1);
+});
