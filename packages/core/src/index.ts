@@ -1,1 +1,34 @@
-export * from "./errors.ts";
+export type { Adapter, JobState } from "./adapter/contract.ts";
+export type { JobDetails } from "./admin/job-details.ts";
+export type { JobFilter, JobListing } from "./admin/jobs.ts";
+export type { Stats, Tally } from "./admin/stats.ts";
+export { type App, configure } from "./app/app.ts";
+export type { Options } from "./app/config.ts";
+export type { AppEvents, JobEvent, JobInfo, WorkerEvent } from "./app/events.ts";
+export type { JobLogger, Logger } from "./app/logger.ts";
+export type { Serializer } from "./arguments/serializers.ts";
+export type { BuiltJob, ConfiguredJob } from "./define/built-job.ts";
+export type { EnqueueOptions } from "./define/enqueue-options.ts";
+export type { ErrorMatcher, RetryOptions } from "./define/error-rules.ts";
+export { Job } from "./define/job.ts";
+export type { Args } from "./define/types.ts";
+export { performAllLater } from "./enqueue/bulk.ts";
+export type { JobHandle } from "./enqueue/handle.ts";
+export {
+  BackendError,
+  BulkEnqueueError,
+  ConfigurationError,
+  DeserializationError,
+  InterruptedError,
+  InvalidArgumentsError,
+  JobStateError,
+  JobwrightError,
+  RefusedError,
+  SerializationError,
+  UnknownJobClassError,
+} from "./errors.ts";
+export type { ConcurrencyOptions } from "./features/concurrency/declaration.ts";
+export type { Duration } from "./input/duration.ts";
+export { memory } from "./memory/adapter.ts";
+export type { WorkerOptions } from "./work/pool.ts";
+export type { EmbeddedWorker } from "./work/worker.ts";

@@ -1,0 +1,162 @@
+import { BOUNDS, JOB_STATES, type JobQuery, type JobState, type StoredJob } from "../adapter/contract.ts";
+import type { Runtime } from "../app/runtime.ts";
+import { arrive } from "../enqueue/arrival.ts";
+import { ConfigurationError, JobStateError } from "../errors.ts";
+import { parseName, parseQueueName } from "../input/names.ts";
+import { checkOptions, parseChoice, parseInteger } from "../input/options.ts";
+import { show } from "../input/show.ts";
+import { STALE } from "../store/fold.ts";
+import { pagesOf } from "../store/pages.ts";
+import { type Destination, leaveStep } from "../store/steps.ts";
+import { detailsOf, type JobDetails } from "./job-details.ts";
+
+export interface JobFilter {
+  state?: JobState;
+  queue?: string;
+  jobName?: string;
+}
+
+export interface JobListing {
+  readonly jobs: JobDetails[];
+  /** Pass it back for the next page. Null after the last. */
+  readonly cursor: string | null;
+}
+
+interface Action {
+  readonly name: string;
+  /** Blocked comes before ready, so that freeing a slot does not wake jobs that are about to go. */
+  readonly states: readonly JobState[];
+  /** For a filter that names no state. */
+  readonly defaultStates?: readonly JobState[];
+  destination?(job: StoredJob, runtime: Runtime): Destination;
+}
+
+const CANCEL: Action = { name: "cancel", states: ["blocked", "scheduled", "ready"] };
+const DELETE: Action = { name: "delete", states: [...CANCEL.states, "dead", "finished"] };
+const RETRY: Action = {
+  name: "retry",
+  states: ["dead", "scheduled"],
+  defaultStates: ["dead"],
+  destination: (job, { backend }) => ({
+    place: arrive({}, backend),
+    notes:
+      job.state === "dead"
+        ? { executions: undefined, retries: undefined, crashes: undefined, unreadable: undefined }
+        : undefined,
+  }),
+};
+const FILTERS = ["state", "queue", "jobName"];
+
+/** Finds and changes stored jobs. Each change takes an id or a filter, and resolves to how many jobs it changed. */
+export class JobsAdmin {
+  readonly #runtime: Runtime;
+
+  constructor(runtime: Runtime) {
+    this.#runtime = runtime;
+  }
+
+  async get(id: string): Promise<JobDetails | undefined> {
+    const job = await this.#read(id);
+    return job && detailsOf(job, this.#runtime.config.codec);
+  }
+
+  /** Without a state, lists one state after another. */
+  async list(options: JobFilter & { cursor?: string | null; limit?: number } = {}): Promise<JobListing> {
+    checkOptions(options, [...FILTERS, "cursor", "limit"], "jobs.list()");
+    const { state, ...query } = this.#parseFilter(options);
+    const limit = parseInteger(options.limit ?? 50, 1, 1000, "limit");
+    const states = state ? [state] : JOB_STATES;
+    let { index, cursor } = parseCursor(options.cursor, states);
+    const found: StoredJob[] = [];
+    while (index < states.length && found.length < limit) {
+      const next = { ...query, state: states[index] as JobState, cursor, limit: limit - found.length };
+      const page = await this.#runtime.backend.call((adapter) => adapter.find(next));
+      found.push(...page.jobs);
+      cursor = page.cursor ?? undefined;
+      if (page.cursor === null) index++;
+    }
+    return {
+      jobs: found.map((job) => detailsOf(job, this.#runtime.config.codec)),
+      cursor: index < states.length ? `${states[index]}.${Buffer.from(cursor ?? "").toString("base64url")}` : null,
+    };
+  }
+
+  /** Runs a dead job again with all its attempts restored, or a scheduled one now. A filter means dead jobs by default. */
+  retry(target: string | JobFilter): Promise<number> {
+    return this.#act(RETRY, target);
+  }
+
+  /** Removes jobs that are waiting to run. */
+  cancel(target: string | JobFilter): Promise<number> {
+    return this.#act(CANCEL, target);
+  }
+
+  /** Removes jobs in any state but running. */
+  delete(target: string | JobFilter): Promise<number> {
+    return this.#act(DELETE, target);
+  }
+
+  async #act(action: Action, target: string | JobFilter): Promise<number> {
+    if (typeof target === "string") return this.#actOnId(action, target);
+    checkOptions(target, FILTERS, `jobs.${action.name}(), without an id,`);
+    const { state, ...query } = this.#parseFilter(target);
+    if (!(state ?? query.queue ?? query.name)) {
+      throw new ConfigurationError(`jobs.${action.name}() needs an id, or a filter with a state, queue or jobName.`);
+    }
+    if (state && !action.states.includes(state)) throw wrongState(action, `${state} jobs`);
+
+    let changed = 0;
+    // A retried job that fails again can come round in the same listing.
+    const retried = new Set<string>();
+    for (const each of state ? [state] : (action.defaultStates ?? action.states)) {
+      for await (const page of pagesOf(this.#runtime.backend, { ...query, state: each })) {
+        const jobs = page.filter(({ id }) => !retried.has(id));
+        if (action === RETRY && each === "scheduled") for (const { id } of jobs) retried.add(id);
+        changed += (await Promise.all(jobs.map((job) => this.#apply(action, job)))).filter(Boolean).length;
+      }
+    }
+    return changed;
+  }
+
+  async #actOnId(action: Action, id: string): Promise<number> {
+    for (let job = await this.#read(id); job; job = await this.#read(id)) {
+      if (action === CANCEL && (job.state === "dead" || job.state === "finished")) return 0;
+      if (!action.states.includes(job.state)) throw wrongState(action, `job ${id}, which is ${job.state}`);
+      if (await this.#apply(action, job)) return 1;
+    }
+    return 0;
+  }
+
+  async #apply(action: Action, job: StoredJob): Promise<boolean> {
+    const result = await this.#runtime.channel.submit(leaveStep(job, action.destination?.(job, this.#runtime)));
+    this.#runtime.wakeWorkers();
+    return result !== STALE;
+  }
+
+  async #read(id: string): Promise<StoredJob | undefined> {
+    if (typeof id !== "string") throw new ConfigurationError(`A job id is a string, but got ${show(id)}.`);
+    const ids = [id.trim().toLowerCase()].filter((one) => /^[a-z0-9.-]+$/.test(one) && one.length <= BOUNDS.idBytes);
+    return (await this.#runtime.backend.call((adapter) => adapter.read({ ids }))).jobs[0];
+  }
+
+  #parseFilter({ state, queue, jobName }: JobFilter): Partial<Pick<JobQuery, "state" | "queue" | "name">> {
+    const { fullQueueName } = this.#runtime.config;
+    return {
+      state: state === undefined ? undefined : parseChoice(state, JOB_STATES, "state"),
+      queue: queue === undefined ? undefined : fullQueueName(parseQueueName(queue, "The queue name")),
+      name: jobName === undefined ? undefined : parseName(jobName, "jobName"),
+    };
+  }
+}
+
+function wrongState({ name, states }: Action, what: string): JobStateError {
+  return new JobStateError(`Cannot ${name} ${what}. That works only on jobs that are ${states.join(" or ")}.`);
+}
+
+function parseCursor(typed: unknown, states: readonly JobState[]): { index: number; cursor: string | undefined } {
+  if (typed === undefined || typed === null) return { index: 0, cursor: undefined };
+  const [, state, encoded = ""] = /^(\w+)\.([\w-]{0,4000})$/.exec(String(typed)) ?? [];
+  const index = states.indexOf(state as JobState);
+  if (index >= 0) return { index, cursor: Buffer.from(encoded, "base64url").toString() || undefined };
+  throw new ConfigurationError("This cursor did not come from a listing with the same filter. Start again without it.");
+}

@@ -1,0 +1,38 @@
+import { compareText } from "../adapter/order.ts";
+import type { Runtime } from "../app/runtime.ts";
+import { QueuesAdmin } from "./queues.ts";
+
+const COUNTED = ["ready", "scheduled", "running", "blocked", "dead"] as const;
+
+export interface Tally extends Record<(typeof COUNTED)[number], number> {
+  /** How long the longest-waiting ready job has waited. */
+  latencyMs: number;
+}
+
+export interface Stats {
+  readonly totals: Tally;
+  /** Queues that hold a job or are paused. */
+  readonly queues: Record<string, Tally & { paused: boolean }>;
+}
+
+const empty = (): Tally => ({ ready: 0, scheduled: 0, running: 0, blocked: 0, dead: 0, latencyMs: 0 });
+
+export async function readStats(runtime: Runtime): Promise<Stats> {
+  const [counts, paused] = await Promise.all([
+    runtime.backend.call((adapter) => adapter.count()),
+    new QueuesAdmin(runtime).paused(),
+  ]);
+  const totals = empty();
+  const queues = new Map(paused.map((queue) => [queue, { ...empty(), paused: true }]));
+  for (const count of counts.queues) {
+    const tally = queues.get(count.queue) ?? { ...empty(), paused: false };
+    for (const state of COUNTED) {
+      tally[state] = count[state];
+      totals[state] += count[state];
+    }
+    tally.latencyMs = Math.max(0, counts.now - (count.readySince ?? counts.now));
+    totals.latencyMs = Math.max(totals.latencyMs, tally.latencyMs);
+    queues.set(count.queue, tally);
+  }
+  return { totals, queues: Object.fromEntries([...queues].sort(([a], [b]) => compareText(a, b))) };
+}

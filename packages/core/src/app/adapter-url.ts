@@ -1,0 +1,73 @@
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import querystring from "node:querystring";
+import { pathToFileURL } from "node:url";
+import type { Adapter, AdapterFromUrl } from "../adapter/contract.ts";
+import { ConfigurationError } from "../errors.ts";
+import { suggest } from "../input/options.ts";
+import { projectRoot } from "../input/project.ts";
+import { memory } from "../memory/adapter.ts";
+
+const PACKAGES: Record<string, string> = {
+  postgres: "postgres",
+  postgresql: "postgres",
+  mysql: "mysql",
+  mariadb: "mysql",
+  sqlite: "sqlite",
+  redis: "redis",
+  rediss: "redis",
+  amqp: "rabbitmq",
+  amqps: "rabbitmq",
+};
+const EXAMPLE = `such as "sqlite:jobs.db" or "postgres://user:password@host/database"`;
+
+/** Loads the adapter package that the URL names. No message here quotes the URL, which may hold a password. */
+export function adapterFromUrl(typed: unknown, namespace: string | undefined, folder: string): Adapter {
+  // Quotes come along from .env files that the loader took literally.
+  const text = typeof typed === "string" ? typed.trim().replace(/^(["'])(.*)\1$/, "$2") : "";
+  const scheme = /^([a-z][a-z0-9+.-]{0,20}):/i.exec(text)?.[1]?.toLowerCase();
+  if (!scheme) {
+    const problem = text === "" ? "is empty or not a string" : "does not start with a scheme";
+    throw new ConfigurationError(`The url ${problem}. Give one ${EXAMPLE}.`);
+  }
+  const url = scheme + text.slice(scheme.length);
+  if (scheme === "memory") {
+    if (/^memory:\/*$/.test(url)) return memory();
+    throw new ConfigurationError(
+      `Nothing may follow "memory:" in the url. To keep jobs in a file, use "sqlite:jobs.db".`,
+    );
+  }
+  if (!Object.hasOwn(PACKAGES, scheme)) {
+    const known = [...Object.keys(PACKAGES), "memory"];
+    throw new ConfigurationError(
+      `The url's scheme "${scheme}" is not one that Jobwright knows. ${suggest(scheme, known)}`,
+    );
+  }
+  return loadAdapter(`@jobwright/${PACKAGES[scheme]}`, folder)({ url, namespace, root: projectRoot(folder) });
+}
+
+/** From the application's folder, since a strict package manager hides its packages from this one. */
+function loadAdapter(name: string, folder: string): AdapterFromUrl {
+  for (const from of [folder, process.cwd()]) {
+    const require = createRequire(pathToFileURL(join(from, "package.json")));
+    try {
+      require.resolve(name);
+    } catch {
+      continue;
+    }
+    return require(name).default;
+  }
+  throw new ConfigurationError(`This url needs the package ${name}, which is not installed. Run: npm install ${name}`);
+}
+
+/** Returns a function that removes the URL's password, and any other URL's, from text. */
+export function redactorFor(url: unknown): (text: string) => string {
+  const typed = typeof url === "string" ? url.trim() : "";
+  const passwords = [/\/\/[^:/]*:(.+)@/.exec(typed)?.[1], /[?&][a-z_]*password=([^&]+)/i.exec(typed)?.[1]]
+    .flatMap((password) => (password ? [password, querystring.unescape(password)] : []))
+    .sort((a, b) => b.length - a.length);
+  return (text) =>
+    passwords
+      .reduce((safe, password) => safe.replaceAll(password, "***"), text)
+      .replace(/(:\/\/[^\s:/]{0,200}:)\S{1,500}@/g, "$1***@");
+}

@@ -1,0 +1,88 @@
+import { JobsAdmin } from "../admin/jobs.ts";
+import { QueuesAdmin } from "../admin/queues.ts";
+import { readStats, type Stats } from "../admin/stats.ts";
+import { checkFunction } from "../input/options.ts";
+import { callerFolder } from "../input/project.ts";
+import { parsePool, type WorkerOptions } from "../work/pool.ts";
+import { type EmbeddedWorker, Worker } from "../work/worker.ts";
+import { type Options, parseConfig } from "./config.ts";
+import type { AppEvents } from "./events.ts";
+import { Runtime } from "./runtime.ts";
+import { shared } from "./shared.ts";
+
+export const RUNTIME: unique symbol = Symbol.for("jobwright.runtime");
+
+/** Creates an app and makes it the one that jobs are enqueued to. Nothing connects until first use. */
+export function configure(options: Options): App {
+  const runtime = new Runtime(parseConfig(options, callerFolder()));
+  shared.defaultRuntime = runtime;
+  return new App(runtime);
+}
+
+export class App {
+  readonly jobs: JobsAdmin;
+  readonly queues: QueuesAdmin;
+  readonly #runtime: Runtime;
+  #closing: Promise<void> | undefined;
+
+  constructor(runtime: Runtime) {
+    this.#runtime = runtime;
+    this.jobs = new JobsAdmin(runtime);
+    this.queues = new QueuesAdmin(runtime);
+  }
+
+  /** @internal */
+  get [RUNTIME](): Runtime {
+    return this.#runtime;
+  }
+
+  /** Starts a worker in this process. It installs no signal handlers. */
+  async work(options: WorkerOptions = {}): Promise<EmbeddedWorker> {
+    return this.#start(options);
+  }
+
+  /** Runs what is due until nothing is. */
+  async drain(options: WorkerOptions = {}): Promise<void> {
+    const worker = await this.#start(options);
+    try {
+      await worker.drained();
+    } finally {
+      await worker.stop();
+    }
+  }
+
+  stats(): Promise<Stats> {
+    return readStats(this.#runtime);
+  }
+
+  /** Returns a function that removes the listener. */
+  on<E extends keyof AppEvents>(event: E, listener: (...args: AppEvents[E]) => unknown): () => void {
+    return this.#runtime.events.on(event, listener);
+  }
+
+  /** Jobs enqueued inside `work`, however deep, go to this app in place of the default. */
+  scope<T>(work: () => T): T {
+    return shared.scope.run(this.#runtime, checkFunction(work, "scope's argument"));
+  }
+
+  /** Creates or upgrades the storage. Only needed under `migrate: false`. */
+  migrate(): Promise<void> {
+    return this.#runtime.backend.migrate();
+  }
+
+  /** Stops this app's workers, waits for enqueues under way, and releases its connections. */
+  close(): Promise<void> {
+    this.#closing ??= (async () => {
+      const { workers, channel, backend } = this.#runtime;
+      await Promise.all([...workers].map((worker) => worker.stop()));
+      await channel.idle();
+      for (const worker of workers) worker.abandon();
+      await backend.close();
+    })();
+    return this.#closing;
+  }
+
+  #start(options: WorkerOptions): Promise<Worker> {
+    return Worker.start(this.#runtime, parsePool(options, this.#runtime.config.fullQueueName));
+  }
+}

@@ -1,0 +1,135 @@
+import { type Adapter, BOUNDS } from "../adapter/contract.ts";
+import { Codec } from "../arguments/codec.ts";
+import { type Serializer, Serializers } from "../arguments/serializers.ts";
+import { type JobList, Registry } from "../define/registry.ts";
+import { ConfigurationError } from "../errors.ts";
+import { type Duration, parseDuration } from "../input/duration.ts";
+import { parseNamespace, parseQueueName } from "../input/names.ts";
+import { checkFunction, checkOptions, parseBoolean, parseInteger } from "../input/options.ts";
+import { show } from "../input/show.ts";
+import { type Pool, parsePool, type WorkerOptions } from "../work/pool.ts";
+import { adapterFromUrl, redactorFor } from "./adapter-url.ts";
+import { consoleLogger, LOG_LEVELS, type Logger } from "./logger.ts";
+
+export interface Options {
+  /** Picks the adapter: `postgres:`, `mysql:`, `sqlite:`, `redis:`, `amqp:` or `memory:`. */
+  url?: string;
+  /** In place of `url`. */
+  adapter?: Adapter;
+  /** Applications with different namespaces share a server without seeing each other. */
+  namespace?: string;
+  /** The classes that workers can run. */
+  jobs?: JobList;
+  /** The pools that `jobwright work` runs. The default is one, for all queues. */
+  workers?: readonly WorkerOptions[];
+  /** How long a worker may be silent before its jobs are given to others. The default is "20s". */
+  lease?: Duration;
+  /** How long a stopping worker waits for its jobs. The default is "25s". */
+  shutdownTimeout?: Duration;
+  /** How long a call waits for a backend that does not answer. The default is "10s". */
+  timeout?: Duration;
+  /** False leaves creating and upgrading the storage to `app.migrate()`. */
+  migrate?: boolean;
+  queuePrefix?: string;
+  /** Goes between the prefix and a queue's name. The default is "_". */
+  queueDelimiter?: string;
+  serializers?: readonly Serializer[];
+  /** Bytes of serialized arguments. The default is 1 MiB. */
+  maxPayloadSize?: number;
+  logger?: Logger;
+}
+
+export interface Config {
+  readonly adapter: Adapter;
+  readonly redact: (text: string) => string;
+  readonly registry: Registry;
+  readonly codec: Codec;
+  readonly pools: readonly Pool[];
+  readonly lease: number;
+  readonly shutdownTimeout: number;
+  readonly timeout: number;
+  readonly migrate: boolean;
+  readonly logger: Logger;
+  readonly hasOwnLogger: boolean;
+  /** Adds the prefix, unless the name has it already. */
+  fullQueueName(name: string): string;
+}
+
+const OPTIONS: readonly (keyof Options)[] = [
+  "url",
+  "adapter",
+  "namespace",
+  "jobs",
+  "workers",
+  "lease",
+  "shutdownTimeout",
+  "timeout",
+  "migrate",
+  "queuePrefix",
+  "queueDelimiter",
+  "serializers",
+  "maxPayloadSize",
+  "logger",
+];
+const ONE_DAY = 86_400_000;
+
+/** `folder` is where `configure` was called from. */
+export function parseConfig(options: Options, folder: string): Config {
+  checkOptions(options, OPTIONS, "configure()");
+  const { workers = [{}], maxPayloadSize = 1024 * 1024, logger = consoleLogger("info") } = options;
+  if (!Array.isArray(workers) || workers.length === 0) {
+    throw new ConfigurationError(`workers must be an array of one or more pools, such as [{ queues: ["default"] }].`);
+  }
+  for (const level of LOG_LEVELS) checkFunction(logger?.[level], `logger.${level}`);
+  const fullQueueName = parsePrefix(options);
+  return {
+    registry: new Registry(options.jobs ?? []),
+    codec: new Codec(
+      new Serializers(options.serializers ?? []),
+      parseInteger(maxPayloadSize, 1, BOUNDS.payloadBytes, "maxPayloadSize, in bytes,"),
+    ),
+    pools: workers.map((pool) => parsePool(pool, fullQueueName)),
+    lease: parsePeriod(options.lease ?? "20s", 250, "lease"),
+    shutdownTimeout: parseDuration(options.shutdownTimeout ?? "25s", "shutdownTimeout"),
+    timeout: parsePeriod(options.timeout ?? "10s", 100, "timeout"),
+    migrate: parseBoolean(options.migrate ?? true, "migrate"),
+    logger,
+    hasOwnLogger: options.logger !== undefined,
+    fullQueueName,
+    redact: redactorFor(options.url),
+    adapter: chooseAdapter(options, folder),
+  };
+}
+
+function parsePeriod(value: unknown, shortest: number, what: string): number {
+  const period = parseDuration(value, what);
+  if (period >= shortest && period <= ONE_DAY) return period;
+  throw new ConfigurationError(`${what} must be between "${shortest}ms" and "1d", but got ${show(value)}.`);
+}
+
+function parsePrefix({ queuePrefix, queueDelimiter = "_" }: Options): Config["fullQueueName"] {
+  if (queuePrefix == null || queuePrefix === "") return (name) => name;
+  const prefix = parseQueueName(queuePrefix, "queuePrefix") + parseQueueName(queueDelimiter, "queueDelimiter");
+  return (name) => (name.startsWith(prefix) ? name : parseQueueName(prefix + name, "The prefixed queue name"));
+}
+
+function chooseAdapter({ url, adapter, namespace: typed }: Options, folder: string): Adapter {
+  const namespace = typed == null ? undefined : parseNamespace(typed);
+  if (url !== undefined && adapter !== undefined) {
+    throw new ConfigurationError("configure() takes a url or an adapter, not both. Remove one.");
+  }
+  if (adapter === undefined) {
+    if (url !== undefined) return adapterFromUrl(url, namespace, folder);
+    throw new ConfigurationError(
+      `configure() needs a url, such as "sqlite:jobs.db", or an adapter. If the url comes from the environment, check that it is set.`,
+    );
+  }
+  if (typeof adapter?.exchange !== "function" || !adapter.capabilities) {
+    throw new ConfigurationError(
+      `adapter must be what an adapter's function returns, such as sqlite({ path: "jobs.db" }).`,
+    );
+  }
+  if (namespace === undefined) return adapter;
+  if (adapter.inNamespace) return adapter.inNamespace(namespace);
+  throw new ConfigurationError("This adapter cannot take a namespace from configure(). Pass it to the adapter itself.");
+}

@@ -1,0 +1,34 @@
+import type { JobWrite } from "../adapter/contract.ts";
+import { Backend } from "../store/backend.ts";
+import { Channel } from "../store/channel.ts";
+import type { Worker } from "../work/worker.ts";
+import type { Config } from "./config.ts";
+import { Events, infoOf } from "./events.ts";
+
+/** The inside of an app: what enqueueing, workers and administration share. */
+export class Runtime {
+  readonly config: Config;
+  readonly backend: Backend;
+  readonly events: Events;
+  /** For callers who wait: enqueues and administration. Each worker has its own. */
+  readonly channel: Channel;
+  readonly workers = new Set<Worker>();
+
+  constructor(config: Config) {
+    this.config = config;
+    this.backend = new Backend(config);
+    this.events = new Events(config.logger);
+    this.channel = new Channel(this.backend);
+  }
+
+  /** Call once a new job is stored. */
+  announce(job: JobWrite): void {
+    this.wakeWorkers(job.queue);
+    if (this.events.isHeard("enqueued")) this.events.emit("enqueued", { job: infoOf(job) });
+  }
+
+  /** Workers in this process need not wait for the backend to tell them. */
+  wakeWorkers(queue?: string): void {
+    if (this.workers.size > 0) for (const worker of this.workers) worker.wake(queue);
+  }
+}

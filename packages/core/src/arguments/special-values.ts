@@ -1,0 +1,70 @@
+// What devalue alone would refuse or change: it drops subclasses and extra properties, turns a Buffer into a
+// Uint8Array, stores all the memory behind a view, and rejects a __proto__ key.
+import { DeserializationError } from "../errors.ts";
+import { show } from "../input/show.ts";
+import type { Serializers } from "./serializers.ts";
+
+/** Stands in for a value that cannot be stored. devalue refuses it, and says where it was. */
+export class Unstorable {
+  readonly description: string;
+
+  constructor(description: string) {
+    this.description = description;
+  }
+}
+
+export type Special =
+  | [kind: "custom", name: string, stored: unknown]
+  | [kind: "buffer", base64: string]
+  | [kind: "view", copy: ArrayBufferView]
+  | [kind: "entries", entries: [string, unknown][], hasPrototype: boolean];
+
+export const classNameOf = (value: object): string => Object.getPrototypeOf(value)?.constructor?.name ?? "";
+
+export function toSpecial(value: object, serializers: Serializers): Special | Unstorable | undefined {
+  const custom = serializers.for(value);
+  if (custom) return ["custom", custom[0], custom[1].serialize(value)];
+  if (typeof value !== "object") return undefined;
+
+  const prototype = Object.getPrototypeOf(value);
+  const isPlain = prototype === Object.prototype || prototype === null || Object.getPrototypeOf(prototype) === null;
+  if (isPlain) {
+    return Object.hasOwn(value, "__proto__") ? ["entries", Object.entries(value), prototype !== null] : undefined;
+  }
+  if (Buffer.isBuffer(value)) return ["buffer", value.toString("base64")];
+
+  // By name, so that values from another realm pass.
+  const tag = Object.prototype.toString.call(value).slice("[object ".length, -1);
+  const name = classNameOf(value);
+  if (tag.split(".").at(-1) !== name) return new Unstorable(`an instance of ${name || "an unnamed class"}`);
+  if (ArrayBuffer.isView(value)) return copyOfPart(value);
+  const extra = Object.keys(value).at(-1);
+  if (extra !== undefined && !/^\d+$/.test(extra)) return new Unstorable(`a ${name} with a property ${show(extra)}`);
+  return undefined;
+}
+
+function copyOfPart(view: ArrayBufferView): Special | undefined {
+  if (view.byteLength === view.buffer.byteLength) return undefined;
+  const bytes = view.buffer.slice(view.byteOffset, view.byteOffset + view.byteLength);
+  return ["view", new (view.constructor as DataViewConstructor)(bytes)];
+}
+
+export function fromSpecial(special: Special, serializers: Serializers): unknown {
+  switch (special[0]) {
+    case "custom": {
+      const serializer = serializers.named(special[1]);
+      if (serializer) return serializer.deserialize(special[2]);
+      throw new DeserializationError(
+        `no serializer is named ${show(special[1])}; add it to configure({ serializers })`,
+      );
+    }
+    case "buffer":
+      return Buffer.from(special[1], "base64");
+    case "view":
+      return special[1];
+    case "entries":
+      return Object.setPrototypeOf(Object.fromEntries(special[1]), special[2] ? Object.prototype : null);
+    default:
+      throw new DeserializationError(`it holds a value of the unknown kind ${show(special[0])}`);
+  }
+}

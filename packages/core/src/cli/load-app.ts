@@ -1,0 +1,30 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { createJiti } from "jiti";
+import { type App, RUNTIME } from "../app/app.ts";
+import { ConfigurationError } from "../errors.ts";
+import { projectRoot } from "../input/project.ts";
+
+const CONFIG_FILES = ["ts", "mts", "js", "mjs"].map((extension) => `jobwright.config.${extension}`);
+
+/** Imports the config file, TypeScript included, and returns the app that it exports. */
+export async function loadApp(configPath: string | undefined): Promise<App> {
+  const file = findConfig(configPath?.trim());
+  const jiti = createJiti(file, { tsconfigPaths: true, nativeModules: ["@jobwright/core"] });
+  const app = await jiti.import<App | undefined>(file, { default: true });
+  if (app?.[RUNTIME]) return app;
+  throw new ConfigurationError(`${file} does not export an app. End it with: export default configure({ ... });`);
+}
+
+function findConfig(configPath: string | undefined): string {
+  if (configPath !== undefined) {
+    if (existsSync(configPath)) return resolve(configPath);
+    throw new ConfigurationError(`There is no config file at ${resolve(configPath)}. Check the path after --config.`);
+  }
+  const folders = [process.cwd(), projectRoot(process.cwd())];
+  const found = folders.flatMap((folder) => CONFIG_FILES.map((name) => join(folder, name))).find(existsSync);
+  if (found) return found;
+  throw new ConfigurationError(
+    `There is no jobwright.config.ts (or .js, .mjs) in ${[...new Set(folders)].join(" or ")}. Create one, or pass --config FILE.`,
+  );
+}

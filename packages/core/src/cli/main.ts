@@ -1,0 +1,51 @@
+import { createRequire } from "node:module";
+import { Command } from "commander";
+import { escapeControls } from "../app/logger.ts";
+import { JobwrightError, messageOf } from "../errors.ts";
+import { loadApp } from "./load-app.ts";
+import { work } from "./work.ts";
+
+const CONFIG_OPTION = [
+  "-c, --config <file>",
+  "the file that exports the app (default: jobwright.config.ts, .js or .mjs)",
+] as const;
+
+const program = new Command("jobwright")
+  .description("Runs and manages Jobwright jobs.")
+  .version(createRequire(import.meta.url)("../../package.json").version);
+
+program
+  .command("work")
+  .description("Run jobs until SIGTERM or SIGINT.")
+  .option(...CONFIG_OPTION)
+  .option("-q, --queues <names>", "run one pool for these queues, in strict order, in place of the configured pools")
+  .option("--concurrency <n>", "how many jobs each pool runs at once")
+  .option("--drain", "exit once nothing is due")
+  .option("--log-level <level>", "debug, info, warn or error", "info")
+  .addHelpText("after", '\nExamples:\n  jobwright work\n  jobwright work --queues "critical,mail*" --concurrency 20')
+  .action(work);
+
+program
+  .command("migrate")
+  .description("Create or upgrade the backend's storage.")
+  .option(...CONFIG_OPTION)
+  .action(async ({ config }) => {
+    const app = await loadApp(config);
+    await app.migrate();
+    await app.close();
+    console.log("The storage is up to date.");
+  });
+
+// A closed pipe on the log must not end a worker in the middle of its jobs.
+process.stdout.on("error", () => {});
+
+let exitCode = 0;
+try {
+  await program.parseAsync();
+} catch (error) {
+  const text = error instanceof JobwrightError ? error.message : ((error as Error)?.stack ?? messageOf(error));
+  console.error(`jobwright: ${text.split("\n").map(escapeControls).join("\n")}`);
+  exitCode = 1;
+}
+// Jobs that were handed back may still be running, and the application may hold connections of its own.
+process.stdout.write("", () => process.exit(exitCode));

@@ -1,0 +1,58 @@
+import { enqueue } from "../enqueue/enqueue.ts";
+import type { JobHandle } from "../enqueue/handle.ts";
+import { performNow } from "../work/perform-now.ts";
+import { type Definition, definitionOf } from "./definition.ts";
+import { applyOptions, type EnqueueOptions, type Settings } from "./enqueue-options.ts";
+import type { Input, NamedJob, Result } from "./types.ts";
+
+/** A job with its arguments and options, not yet enqueued. Each enqueue of it makes a new job. */
+export class BuiltJob<C extends NamedJob = NamedJob> {
+  /** @internal */
+  readonly definition: Definition;
+  /** @internal */
+  settings: Settings;
+  readonly arguments: Input<C>;
+
+  constructor(jobClass: C, args: Input<C>, settings: Settings) {
+    this.definition = definitionOf(jobClass);
+    this.arguments = args;
+    this.settings = settings;
+  }
+
+  /** Changes this job's options, and returns it. */
+  set(options: EnqueueOptions): this {
+    this.settings = applyOptions(this.settings, options);
+    return this;
+  }
+
+  enqueue(): Promise<JobHandle<C>> {
+    return enqueue(this.definition.jobClass, [...this.arguments], this.settings);
+  }
+}
+
+/** A job class with options, as `set` returns it. It never changes, so it can be kept and reused. */
+export class ConfiguredJob<C extends NamedJob> {
+  readonly #jobClass: C;
+  readonly #settings: Settings;
+
+  constructor(jobClass: C, settings: Settings) {
+    this.#jobClass = jobClass;
+    this.#settings = settings;
+  }
+
+  set(options: EnqueueOptions): ConfiguredJob<C> {
+    return new ConfiguredJob(this.#jobClass, applyOptions(this.#settings, options));
+  }
+
+  build(...args: Input<C>): BuiltJob<C> {
+    return new BuiltJob(this.#jobClass, args, this.#settings);
+  }
+
+  performLater(...args: Input<C>): Promise<JobHandle<C>> {
+    return enqueue(this.#jobClass, args, this.#settings);
+  }
+
+  performNow(...args: Input<C>): Promise<Result<C>> {
+    return performNow(this.#jobClass, args, this.#settings) as Promise<Result<C>>;
+  }
+}

@@ -1,0 +1,238 @@
+import { type JobLogger, jobLogger } from "../app/logger.ts";
+import { arrivalOf } from "../enqueue/arrival.ts";
+import { enqueue } from "../enqueue/enqueue.ts";
+import type { JobHandle } from "../enqueue/handle.ts";
+import { ConfigurationError, JobStateError } from "../errors.ts";
+import { type ConcurrencyOptions, parseLimitRule } from "../features/concurrency/declaration.ts";
+import { type Duration, parseDuration } from "../input/duration.ts";
+import { parsePriority, parseQueueName } from "../input/names.ts";
+import { checkFunction, checkOptions } from "../input/options.ts";
+import { performNow } from "../work/perform-now.ts";
+import { BuiltJob, ConfiguredJob } from "./built-job.ts";
+import type { Callback } from "./callbacks.ts";
+import { type Declarations, declarationsOf } from "./definition.ts";
+import { applyOptions, ENQUEUE_OPTIONS, type EnqueueOptions } from "./enqueue-options.ts";
+import {
+  discardRule,
+  type ErrorHook,
+  type ErrorMatcher,
+  type Matched,
+  type RetryOptions,
+  rescueRule,
+  retryRule,
+} from "./error-rules.ts";
+import { RUN, type Run, Snoozed } from "./run.ts";
+import type { AnyArguments, AnyJob, Enqueuing, Input, NamedJob, Output, Performing, Result } from "./types.ts";
+
+type Hook<J> = (job: J) => unknown;
+type AroundHook<J> = (job: J, next: () => Promise<void>) => unknown;
+type Handler<C extends AnyJob, E> = (job: Performing<C>, error: E) => unknown;
+
+const NO_SETTINGS = {};
+
+/** Extend this, give the class a `static jobName`, and write `perform`. */
+export abstract class Job {
+  static {
+    declarationsOf(this);
+  }
+
+  abstract perform(...args: AnyArguments): unknown;
+
+  /** Resolves once the job is stored. */
+  static performLater<C extends NamedJob>(this: C, ...args: Input<C>): Promise<JobHandle<C>> {
+    return enqueue(this, args, NO_SETTINGS);
+  }
+
+  /** Runs the job here and now. An error that one of its rules handles is returned in place of the result. */
+  static performNow<C extends NamedJob>(this: C, ...args: Input<C>): Promise<Result<C>> {
+    return performNow(this, args, NO_SETTINGS) as Promise<Result<C>>;
+  }
+
+  /** A job to enqueue later, usually with `performAllLater`. */
+  static build<C extends NamedJob>(this: C, ...args: Input<C>): BuiltJob<C> {
+    return new BuiltJob(this, args, NO_SETTINGS);
+  }
+
+  static set<C extends NamedJob>(this: C, options: EnqueueOptions): ConfiguredJob<C> {
+    return new ConfiguredJob(this, applyOptions(NO_SETTINGS, options));
+  }
+
+  /** Null means the queue "default". */
+  static queueAs<C extends AnyJob>(
+    this: C,
+    queue: string | null | ((...args: Output<C>) => string | null | undefined),
+  ) {
+    declarationsOf(this).queue = constantOrFunction(queue, (name) => parseQueueName(name, "The queue name"));
+  }
+
+  /** Lower runs first. The default is 0. */
+  static queueWithPriority<C extends AnyJob>(
+    this: C,
+    priority: number | null | ((...args: Output<C>) => number | null | undefined),
+  ) {
+    declarationsOf(this).priority = constantOrFunction(priority, (value) => parsePriority(value, "The priority"));
+  }
+
+  /** Lets only so many jobs with the same key run at once, across all workers. */
+  static limitsConcurrency<C extends AnyJob>(this: C, options: ConcurrencyOptions<Output<C>> = {}) {
+    declarationsOf(this).limits.push(parseLimitRule(options as ConcurrencyOptions<never>));
+  }
+
+  /** When the attempts run out, `onExhausted` is called and the job is dead. */
+  static retryOn<C extends AnyJob, const M extends ErrorMatcher>(
+    this: C,
+    errors: M,
+    options: RetryOptions<Matched<M>> = {},
+    onExhausted?: Handler<C, Matched<M>>,
+  ) {
+    declarationsOf(this).errorRules.push(retryRule(errors, options, onExhausted));
+  }
+
+  /** Gives the job up without keeping it. */
+  static discardOn<C extends AnyJob, const M extends ErrorMatcher>(
+    this: C,
+    errors: M,
+    ...rest: [handler?: Handler<C, Matched<M>>] | [options: { report?: boolean }, handler?: Handler<C, Matched<M>>]
+  ) {
+    const [options = {}, handler] = typeof rest[0] === "function" ? [{}, rest[0]] : rest;
+    declarationsOf(this).errorRules.push(discardRule(errors, options as { report?: boolean }, handler));
+  }
+
+  /** Handles the error. The job counts as done unless the handler calls `job.retryJob()`. */
+  static rescueFrom<C extends AnyJob, const M extends ErrorMatcher>(
+    this: C,
+    errors: M,
+    handler: Handler<C, Matched<M>>,
+  ) {
+    declarationsOf(this).errorRules.push(rescueRule(errors, handler));
+  }
+
+  /** Runs whenever a job is given up, whether discarded or dead. */
+  static afterDiscard<C extends AnyJob>(this: C, hook: Handler<C, unknown>) {
+    declarationsOf(this).discardHooks.push(checkFunction(hook as ErrorHook, "afterDiscard's hook"));
+  }
+
+  static beforeEnqueue<C extends AnyJob>(this: C, hook: Hook<Enqueuing<C>>) {
+    addCallback(declarationsOf(this).enqueueCallbacks, "before", hook);
+  }
+
+  static aroundEnqueue<C extends AnyJob>(this: C, hook: AroundHook<Enqueuing<C>>) {
+    addCallback(declarationsOf(this).enqueueCallbacks, "around", hook);
+  }
+
+  static afterEnqueue<C extends AnyJob>(this: C, hook: Hook<Enqueuing<C>>) {
+    addCallback(declarationsOf(this).enqueueCallbacks, "after", hook);
+  }
+
+  static beforePerform<C extends AnyJob>(this: C, hook: Hook<Performing<C>>) {
+    addCallback(declarationsOf(this).performCallbacks, "before", hook);
+  }
+
+  static aroundPerform<C extends AnyJob>(this: C, hook: AroundHook<Performing<C>>) {
+    addCallback(declarationsOf(this).performCallbacks, "around", hook);
+  }
+
+  static afterPerform<C extends AnyJob>(this: C, hook: Hook<Performing<C>>) {
+    addCallback(declarationsOf(this).performCallbacks, "after", hook);
+  }
+
+  /** The same through every retry. */
+  get jobId(): string {
+    return runOf(this).id;
+  }
+
+  get jobName(): string {
+    return runOf(this).definition.jobName;
+  }
+
+  get arguments(): unknown {
+    return runOf(this).arguments;
+  }
+
+  set arguments(args: unknown) {
+    if (!Array.isArray(args)) throw new ConfigurationError("job.arguments must be an array.");
+    runOf(this).arguments = args;
+  }
+
+  /** Which run this is, from 1. A run cut short by a crash or a shutdown is not counted. */
+  get executions(): number {
+    return runOf(this).executions;
+  }
+
+  get queueName(): string {
+    return runOf(this).queue;
+  }
+
+  get priority(): number {
+    return runOf(this).priority;
+  }
+
+  /** When it was first enqueued. */
+  get enqueuedAt(): Date {
+    return arrivalOf(runOf(this).id);
+  }
+
+  /** Aborts when the worker has to stop. A job that has read it and then ends, in any way, runs again at no cost. */
+  get signal(): AbortSignal {
+    return runOf(this).signal;
+  }
+
+  /** The app's logger, with this job's name and id on each line. */
+  get logger(): JobLogger {
+    const { runtime, definition, id } = runOf(this);
+    return jobLogger(runtime?.events.logger, { jobName: definition.jobName, jobId: id });
+  }
+
+  /** In an enqueue callback: changes the options that the job is stored with. */
+  set(options: EnqueueOptions): this {
+    const run = runOf(this);
+    if (run.executions > 0) throw new JobStateError("A running job cannot be changed with set(). Use retryJob().");
+    run.settings = applyOptions(run.settings, options);
+    return this;
+  }
+
+  /** In a before callback: skips the enqueue or the run, and the callbacks still to come. It is not a failure. */
+  halt(): void {
+    runOf(this).halted = true;
+  }
+
+  /** Ends this run by throwing, and runs the job again after `duration`. No attempt is used. */
+  snooze(duration: Duration): never {
+    startedRunOf(this, "snooze").rerun = { settings: { wait: parseDuration(duration, "snooze") }, isSnooze: true };
+    throw new Snoozed("The job has snoozed. Let this error pass.");
+  }
+
+  /** Runs the job again once this run has ended, with its stored arguments unless `args` gives new ones. */
+  retryJob(options: EnqueueOptions & { args?: unknown[] } = {}): void {
+    checkOptions(options, [...ENQUEUE_OPTIONS, "args"], "retryJob()");
+    const { args, ...rest } = options;
+    if (args !== undefined && !Array.isArray(args)) {
+      throw new ConfigurationError("retryJob's args must be an array of the job's arguments.");
+    }
+    startedRunOf(this, "retryJob").rerun = { settings: applyOptions(NO_SETTINGS, rest, "retryJob()"), args };
+  }
+}
+
+function runOf(job: Job): Run {
+  const run = (job as Job & { [RUN]?: Run })[RUN];
+  if (run) return run;
+  throw new JobStateError(
+    "This job is not running, so it has no run state. Use it in perform or a callback, not in the constructor, and run it with performNow.",
+  );
+}
+
+function startedRunOf(job: Job, method: string): Run {
+  const run = runOf(job);
+  if (run.executions > 0) return run;
+  throw new JobStateError(`${method}() is for a running job. In an enqueue callback, use job.set({ wait }).`);
+}
+
+function constantOrFunction(value: unknown, check: (value: unknown) => unknown): Declarations["queue"] {
+  if (typeof value === "function") return value as Declarations["queue"];
+  const constant = value === null ? null : check(value);
+  return () => constant;
+}
+
+function addCallback(callbacks: Callback[], kind: Callback["kind"], run: unknown): void {
+  callbacks.push({ kind, run: checkFunction(run as Callback["run"], "A callback") });
+}

@@ -1,0 +1,68 @@
+import { ConfigurationError } from "../errors.ts";
+import { show } from "../input/show.ts";
+import { classNameOf, type Definition, definitionOf, isJobClass, isRunnable } from "./definition.ts";
+import type { AnyJob } from "./types.ts";
+
+/** A list of job classes, or a module namespace (`import * as jobs`) whose other exports are ignored. */
+export type JobList = readonly AnyJob[] | Readonly<Record<string, unknown>>;
+
+const descendsFrom = (child: AnyJob, parent: AnyJob) => Object.prototype.isPrototypeOf.call(parent, child);
+
+/** The classes that this app's workers can run, by name. */
+export class Registry {
+  readonly #classes = new Map<string, AnyJob>();
+
+  constructor(jobs: JobList) {
+    for (const jobClass of runnableIn(jobs)) {
+      const { jobName } = definitionOf(jobClass);
+      const other = this.#classes.get(jobName) ?? jobClass;
+      if (other !== jobClass) throw duplicate(jobName, other, jobClass);
+      this.#classes.set(jobName, jobClass);
+    }
+  }
+
+  get size(): number {
+    return this.#classes.size;
+  }
+
+  find(jobName: string): Definition | undefined {
+    const jobClass = this.#classes.get(jobName);
+    return jobClass && definitionOf(jobClass);
+  }
+
+  /** Refuses to enqueue a class whose jobs would run as another. */
+  checkName({ jobClass, jobName }: Definition): void {
+    const listed = this.#classes.get(jobName);
+    if (!listed || listed === jobClass || !isRunnable(jobClass)) return;
+    // Bundlers and hot reloading load one class twice.
+    if (classNameOf(listed) !== classNameOf(jobClass)) throw duplicate(jobName, listed, jobClass);
+  }
+}
+
+function duplicate(jobName: string, a: AnyJob, b: AnyJob): ConfigurationError {
+  return new ConfigurationError(
+    `${classNameOf(a)} and ${classNameOf(b)} both have the jobName ${show(jobName)}. Give each a name of its own.`,
+  );
+}
+
+function runnableIn(jobs: JobList): readonly AnyJob[] {
+  if (typeof jobs !== "object" || jobs === null) {
+    throw new ConfigurationError(`jobs must be an array of job classes or a module of them, but got ${show(jobs)}.`);
+  }
+  if (!Array.isArray(jobs)) {
+    const classes = Object.values(jobs).filter(isJobClass).filter(isRunnable);
+    const isBase = (base: AnyJob) => !("jobName" in base) && classes.some((other) => descendsFrom(other, base));
+    return classes.filter((jobClass) => !isBase(jobClass));
+  }
+  for (const jobClass of jobs) {
+    if (!isJobClass(jobClass)) {
+      throw new ConfigurationError(`jobs may list only classes that extend Job, but it has ${show(jobClass)}.`);
+    }
+    if (!isRunnable(jobClass)) {
+      throw new ConfigurationError(
+        `${classNameOf(jobClass)} has no perform method. Add one (a method, not a field), or list the subclass that has it.`,
+      );
+    }
+  }
+  return jobs;
+}

@@ -1,0 +1,107 @@
+import type { JobWrite } from "../adapter/contract.ts";
+import type { Runtime } from "../app/runtime.ts";
+import { type InterruptedError, JobwrightError } from "../errors.ts";
+import { parsePriority, parseQueueName } from "../input/names.ts";
+import type { Definition } from "./definition.ts";
+import type { Settings } from "./enqueue-options.ts";
+import type { Job } from "./job.ts";
+
+export const RUN = Symbol.for("jobwright.run");
+
+/** Unwinds `perform` after `snooze`. The request itself is on the run, so catching this changes nothing. */
+export class Snoozed extends JobwrightError {
+  static kind = "Snoozed";
+}
+
+/** What a job asked for with `retryJob` or `snooze`. */
+export interface Rerun {
+  readonly settings: Settings;
+  readonly args?: unknown[];
+  /** The job with `args`, once they have been checked. */
+  readonly prepared?: JobWrite;
+  readonly isSnooze?: boolean;
+}
+
+/** The state of one enqueue or one run of a job. A `Job` instance is only a view of it. */
+export class Run {
+  readonly definition: Definition;
+  /** Undefined only in `performNow` with no app configured. */
+  readonly runtime: Runtime | undefined;
+  readonly id: string;
+  /** As given while enqueueing, as parsed while performing. */
+  arguments: unknown[];
+  /** As parsed: what queue, priority and key functions get. */
+  parsed: unknown[];
+  settings: Settings;
+  executions = 0;
+  halted = false;
+  rerun: Rerun | undefined;
+  interruption: InterruptedError | undefined;
+  #controller: AbortController | undefined;
+  #declaredQueue: string | undefined;
+  #declaredPriority: number | undefined;
+
+  constructor(definition: Definition, runtime: Runtime | undefined, id: string, args: unknown[], settings: Settings) {
+    this.definition = definition;
+    this.runtime = runtime;
+    this.id = id;
+    this.arguments = args;
+    this.parsed = args;
+    this.settings = settings;
+  }
+
+  /** With the app's prefix. */
+  get queue(): string {
+    const queue = this.settings.queue ?? this.#queueOfClass();
+    return this.runtime ? this.runtime.config.fullQueueName(queue) : queue;
+  }
+
+  get priority(): number {
+    return this.settings.priority ?? this.#priorityOfClass();
+  }
+
+  /** Made on first use: most jobs never look, and whether one did decides what an interruption means. */
+  get signal(): AbortSignal {
+    this.#controller ??= new AbortController();
+    if (this.interruption) this.#controller.abort(this.interruption);
+    return this.#controller.signal;
+  }
+
+  /** The job may have stopped early because it was told to, so its ending says nothing about its work. */
+  get heardInterruption(): boolean {
+    return this.#controller?.signal.aborted === true;
+  }
+
+  interrupt(reason: InterruptedError): void {
+    this.interruption ??= reason;
+    this.#controller?.abort(reason);
+  }
+
+  /** An instance made without the class's constructor, which may need things that only a worker has. */
+  view(): Job {
+    return this.attach(Object.create(this.definition.jobClass.prototype));
+  }
+
+  instantiate(): Job {
+    return this.attach(new (this.definition.jobClass as unknown as new () => Job)());
+  }
+
+  attach(job: Job): Job {
+    (job as Job & { [RUN]?: Run })[RUN] = this;
+    return job;
+  }
+
+  #queueOfClass(): string {
+    const { queue, jobName } = this.definition;
+    if (!queue) return "default";
+    this.#declaredQueue ??= parseQueueName(queue(...this.parsed) ?? "default", `The queue of ${jobName}`);
+    return this.#declaredQueue;
+  }
+
+  #priorityOfClass(): number {
+    const { priority, jobName } = this.definition;
+    if (!priority) return 0;
+    this.#declaredPriority ??= parsePriority(priority(...this.parsed) ?? 0, `The priority of ${jobName}`);
+    return this.#declaredPriority;
+  }
+}

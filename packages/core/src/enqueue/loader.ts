@@ -1,0 +1,82 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { BOUNDS, type JobWrite } from "../adapter/contract.ts";
+import type { Runtime } from "../app/runtime.ts";
+import { BulkEnqueueError } from "../errors.ts";
+import { addWrite, admitStep, sizeOf } from "../store/steps.ts";
+import { storeJob } from "./enqueue.ts";
+
+/** Stores jobs in order, one chunk at a time, while the next chunk is gathered. */
+export class Loader {
+  readonly #runtime: Runtime;
+  readonly #dropped: Set<string> | undefined;
+  #chunk: JobWrite[] = [];
+  #size = 0;
+  #stored = 0;
+  #sending: Promise<void> | undefined;
+  #failure: BulkEnqueueError | undefined;
+  #onTaken = () => {};
+
+  constructor(runtime: Runtime, dropped?: Set<string>) {
+    this.#runtime = runtime;
+    this.#dropped = dropped;
+  }
+
+  /** Returns true if the caller must wait for `room`. */
+  add(job: JobWrite): boolean {
+    this.#chunk.push(job);
+    this.#size += sizeOf(job);
+    this.#sending ??= this.#sendAll();
+    return this.#chunk.length >= BOUNDS.batch / 2 || this.#size >= BOUNDS.batchSize / 2 || this.#failure !== undefined;
+  }
+
+  /** Waits until the gathered chunk has been taken. */
+  async room(): Promise<void> {
+    await new Promise<void>((resolve) => {
+      this.#onTaken = resolve;
+      if (this.#failure) resolve();
+    });
+    if (this.#failure) throw this.#failure;
+  }
+
+  async finish(): Promise<number> {
+    await this.#sending;
+    if (this.#failure) throw this.#failure;
+    return this.#stored;
+  }
+
+  async #sendAll(): Promise<void> {
+    // A slow stream's jobs are stored as they come, and a fast one's fill the chunk first.
+    await nextTurn();
+    while (this.#chunk.length > 0 && !this.#failure) {
+      const chunk = this.#chunk;
+      this.#chunk = [];
+      this.#size = 0;
+      const sent = this.#send(chunk);
+      this.#onTaken();
+      await sent;
+    }
+    this.#onTaken();
+    this.#sending = undefined;
+  }
+
+  async #send(chunk: readonly JobWrite[]): Promise<void> {
+    const plain: JobWrite[] = [];
+    const sends: Promise<unknown>[] = [];
+    for (const job of chunk) {
+      if (!admitStep(job)) plain.push(job);
+      else
+        sends.push(
+          storeJob(this.#runtime, job).then((stored) => (stored ? this.#stored++ : this.#dropped?.add(job.id))),
+        );
+    }
+    if (plain.length > 0) sends.push(this.#sendPlain(plain));
+    const failed = (await Promise.allSettled(sends)).find((result) => result.status === "rejected");
+    if (failed) this.#failure = new BulkEnqueueError(this.#stored, failed.reason);
+  }
+
+  async #sendPlain(jobs: readonly JobWrite[]): Promise<void> {
+    await this.#runtime.channel.submit(addWrite(jobs));
+    this.#stored += jobs.length;
+    for (const job of jobs) this.#runtime.announce(job);
+  }
+}

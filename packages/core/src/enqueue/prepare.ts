@@ -1,0 +1,43 @@
+import type { JobWrite } from "../adapter/contract.ts";
+import type { Runtime } from "../app/runtime.ts";
+import { parseArguments } from "../arguments/schema.ts";
+import type { Definition } from "../define/definition.ts";
+import type { Settings } from "../define/enqueue-options.ts";
+import { Run } from "../define/run.ts";
+import { FEATURES } from "../features/index.ts";
+import { formatNotes, type Notes } from "../store/notes.ts";
+import { arrive, newId } from "./arrival.ts";
+
+export function beginEnqueue(runtime: Runtime, definition: Definition, args: unknown[], settings: Settings): Run {
+  runtime.config.registry.checkName(definition);
+  return new Run(definition, runtime, newId(), args, settings);
+}
+
+/**
+ * Checks and serializes a job. Synchronous unless its schema is not, and the payload is taken first, so a caller who
+ * changes the arguments after the call does not change the job.
+ */
+export function prepare(runtime: Runtime, run: Run, notes: Notes = {}): JobWrite | Promise<JobWrite> {
+  const { definition } = run;
+  const payload = runtime.config.codec.encode(run.arguments, definition.jobName);
+  const finish = (parsed: unknown[]): JobWrite => {
+    run.parsed = parsed;
+    for (const feature of FEATURES) feature.annotate(definition, parsed, notes);
+    const { state, at, delay, rank } = arrive(run.settings, runtime.backend);
+    return {
+      id: run.id,
+      name: definition.jobName,
+      queue: run.queue,
+      priority: run.priority,
+      rank,
+      state,
+      owner: "",
+      payload,
+      notes: formatNotes(notes),
+      at,
+      delay,
+    };
+  };
+  const parsed = parseArguments(definition.schema, run.arguments, definition.jobName);
+  return parsed instanceof Promise ? parsed.then(finish) : finish(parsed);
+}

@@ -1,0 +1,70 @@
+import type { StoredJob } from "../../adapter/contract.ts";
+import type { Draft } from "../../store/draft.ts";
+import type { Limit } from "../../store/notes.ts";
+import type { Feature } from "../feature.ts";
+import { limitsFor } from "./declaration.ts";
+import { hasRoom, holds, park, release, take } from "./slots.ts";
+import { sweep } from "./sweep.ts";
+
+function releaseAll(draft: Draft, job: StoredJob, limits: readonly Limit[]): void {
+  for (const limit of limits) {
+    release(draft, job.id, limit.line);
+    delete limit.held;
+  }
+}
+
+/** A job that has had its turn is blocked from then on: a retry must not vanish. */
+function neverDrop(limits: readonly Limit[]): void {
+  for (const limit of limits) delete limit.discard;
+}
+
+/** `limitsConcurrency`. Slots belong to jobs, not to timers, so a limit holds however long a job runs. */
+export const concurrencyLimit: Feature = {
+  annotate(definition, args, notes) {
+    if (definition.limits.length === 0) return;
+    notes.limits = limitsFor(definition, args);
+    if (notes.executions) neverDrop(notes.limits);
+  },
+
+  keys(moment, job, { limits = [] }) {
+    if (moment === "enqueue") return job.state === "ready" ? limits.flatMap((l) => (l.discard ? l.line : [])) : [];
+    if (moment === "start" && limits.every((limit) => limit.held)) return [];
+    return limits.map((limit) => limit.line);
+  },
+
+  admits: (draft, { limits = [] }) => limits.every((limit) => !limit.discard || hasRoom(draft, limit)),
+
+  admit(draft, job, { limits = [] }) {
+    for (const limit of limits) if (limit.discard) take(draft, job.id, limit);
+  },
+
+  start(draft, job, notes) {
+    const { limits = [] } = notes;
+    for (const [index, limit] of limits.entries()) {
+      if (holds(draft, job.id, limit.line) || hasRoom(draft, limit)) {
+        take(draft, job.id, limit);
+        continue;
+      }
+      if (limit.discard) {
+        draft.remove(job);
+        releaseAll(draft, job, limits);
+        return "dropped";
+      }
+      // It keeps the earlier slots, so that it cannot starve, but none that comes later in the order.
+      delete limit.held;
+      releaseAll(draft, job, limits.slice(index + 1));
+      park(draft, job, notes, limit);
+      return "parked";
+    }
+    return "go";
+  },
+
+  leave(draft, job, { limits = [] }) {
+    releaseAll(draft, job, limits);
+    if (job.state === "running") neverDrop(limits);
+  },
+
+  needsLease: (notes) => notes.limits !== undefined,
+
+  sweep,
+};

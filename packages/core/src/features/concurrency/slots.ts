@@ -1,0 +1,74 @@
+import type { StoredJob } from "../../adapter/contract.ts";
+import type { Draft } from "../../store/draft.ts";
+import { formatNotes, type Limit, type Notes, parseNotes, rewrite } from "../../store/notes.ts";
+
+/** A limit's record. It exists only while some job holds a slot or waits for one. */
+export interface Slots {
+  /** Each holder's id, and until when it may keep the slot without having started. */
+  holders: Record<string, number>;
+  /** Set while jobs may be waiting: the highest limit that any of them asks for. */
+  waiting?: number;
+}
+
+/** Bounds one change when a limit has been raised a lot. The next release or sweep wakes more. */
+const MOST_WAKES = 100;
+
+const slotsOf = (draft: Draft, line: string): Slots => {
+  const slots = draft.get<Slots>(line);
+  return slots?.holders ? slots : { holders: {} };
+};
+export const used = (slots: Slots) => Object.keys(slots.holders).length;
+
+function save(draft: Draft, line: string, slots: Slots): void {
+  draft.set(line, slots.waiting || used(slots) > 0 ? slots : undefined);
+}
+
+export function holds(draft: Draft, id: string, line: string): boolean {
+  return id in slotsOf(draft, line).holders;
+}
+
+/** A newcomer never overtakes the line. */
+export function hasRoom(draft: Draft, { line, to }: Limit): boolean {
+  const slots = slotsOf(draft, line);
+  return !slots.waiting && used(slots) < to;
+}
+
+export function take(draft: Draft, id: string, limit: Limit): void {
+  const slots = slotsOf(draft, limit.line);
+  slots.holders[id] = draft.now + limit.duration;
+  draft.set(limit.line, slots);
+  limit.held = true;
+  delete limit.discard;
+}
+
+export function park(draft: Draft, job: StoredJob, notes: Notes, { line, to }: Limit): void {
+  const slots = slotsOf(draft, line);
+  slots.waiting = Math.max(slots.waiting ?? 0, to);
+  draft.set(line, slots);
+  draft.move(job, rewrite(job, { state: "blocked", owner: line }, formatNotes(notes)));
+  if (used(slots) < to) handOver(draft, line);
+}
+
+/** Safe to call for a job that holds nothing. */
+export function release(draft: Draft, id: string, line: string): void {
+  const slots = slotsOf(draft, line);
+  delete slots.holders[id];
+  handOver(draft, line);
+}
+
+/** Gives each free slot to the first job in line, which is made ready and already holds it. */
+export function handOver(draft: Draft, line: string): void {
+  const slots = slotsOf(draft, line);
+  for (let woken = 0; slots.waiting && used(slots) < slots.waiting && woken < MOST_WAKES; woken++) {
+    const next = draft.firstInLine(line);
+    if (!next) break;
+    const notes = parseNotes(next.notes);
+    // A job with damaged notes is woken without a slot, and the worker that claims it sends it to dead.
+    const limit = notes.limits?.find((candidate) => candidate.line === line);
+    if (limit && used(slots) >= limit.to) break;
+    if (limit) take(draft, next.id, limit);
+    draft.move(next, rewrite(next, { state: "ready" }, formatNotes(notes)));
+  }
+  if (draft.isLineEmpty(line)) delete slots.waiting;
+  save(draft, line, slots);
+}

@@ -1,0 +1,64 @@
+import type { StoredJob } from "../../adapter/contract.ts";
+import { parseValue, type Step } from "../../store/draft.ts";
+import { formatNotes, parseNotes, rewrite } from "../../store/notes.ts";
+import type { Feature } from "../feature.ts";
+import { LIMIT_PREFIX } from "./declaration.ts";
+import { handOver, release, type Slots, used } from "./slots.ts";
+
+/** Takes slots from jobs that are gone or have not started in time, and restarts lines that nobody will wake. */
+export const sweep: Feature["sweep"] = {
+  prefix: LIMIT_PREFIX,
+  async inspect(records, now, readJobs) {
+    const repairs: Step<unknown>[] = [];
+    const overdue: { line: string; id: string }[] = [];
+    for (const { key: line, value } of records) {
+      const slots = parseValue<Slots>(value);
+      if (!slots?.holders) repairs.push(restart(line));
+      else if (slots.waiting && used(slots) < slots.waiting) repairs.push(restart(line));
+      for (const [id, until] of Object.entries(slots?.holders ?? {})) if (until <= now) overdue.push({ line, id });
+    }
+    const jobs = new Map((await readJobs([...new Set(overdue.map(({ id }) => id))])).map((job) => [job.id, job]));
+    for (const { line, id } of overdue) {
+      const job = jobs.get(id);
+      if (!job) repairs.push({ keys: [line], size: 0, apply: (draft) => release(draft, id, line) });
+      else if (!mayKeepSlot(job, line, now)) repairs.push(revoke(job, line));
+    }
+    return repairs;
+  },
+};
+
+function mayKeepSlot(job: StoredJob, line: string, now: number): boolean {
+  if (job.state === "running") return true;
+  // A job handed back at shutdown has its time afresh.
+  const limit = parseNotes(job.notes).limits?.find((candidate) => candidate.line === line);
+  return job.state === "ready" && job.at + (limit?.duration ?? 0) > now;
+}
+
+function restart(line: string): Step<void> {
+  return {
+    keys: [line],
+    size: 0,
+    apply(draft) {
+      const slots = draft.get<Slots>(line);
+      if (!slots?.holders) draft.set(line, { holders: {}, waiting: 1 } satisfies Slots);
+      handOver(draft, line);
+    },
+  };
+}
+
+function revoke(job: StoredJob, line: string): Step<void> {
+  return {
+    keys: job.state === "blocked" ? [line, job.owner] : [line],
+    job,
+    size: job.payload.length,
+    apply(draft) {
+      const notes = parseNotes(job.notes);
+      for (const limit of notes.limits ?? []) {
+        if (limit.line === line) delete limit.held;
+        delete limit.discard;
+      }
+      draft.move(job, rewrite(job, { state: job.state, owner: job.owner, at: job.at }, formatNotes(notes)));
+      release(draft, job.id, line);
+    },
+  };
+}

@@ -1,0 +1,42 @@
+import type { StoredJob } from "../adapter/contract.ts";
+import type { Runtime } from "../app/runtime.ts";
+import { Run } from "../define/run.ts";
+import { arrive } from "../enqueue/arrival.ts";
+import { prepare } from "../enqueue/prepare.ts";
+import { type Notes, parseNotes } from "../store/notes.ts";
+import type { Destination } from "../store/steps.ts";
+import { withError } from "./attempt-error.ts";
+import type { Verdict } from "./verdict.ts";
+
+/** What a run adds to a job's notes. */
+export function notesAfter(runtime: Runtime, verdict: Verdict, earlier: Notes): Notes {
+  const { failure, retries = earlier.retries } = verdict;
+  const executions = (earlier.executions ?? 0) + 1;
+  const errors = failure ? withError(earlier.errors, failure.error, executions, runtime.backend.now()) : earlier.errors;
+  return { executions, retries, errors, unknown: undefined };
+}
+
+/** Where a job that is dead or to be retried goes. A retry happens in place: same id, no enqueue callbacks. */
+export function destinationOf(runtime: Runtime, job: StoredJob, verdict: Verdict): Destination {
+  const notes = notesAfter(runtime, verdict, parseNotes(job.notes));
+  if (!verdict.rerun) return { place: { state: "dead" }, notes };
+  const { settings, prepared } = verdict.rerun;
+  const queue = settings.queue && runtime.config.fullQueueName(settings.queue);
+  const place = {
+    ...arrive(settings, runtime.backend),
+    queue,
+    priority: settings.priority,
+    payload: prepared?.payload,
+  };
+  // New arguments can mean new keys.
+  return { place, notes: prepared ? { ...parseNotes(prepared.notes), ...notes } : notes };
+}
+
+/** Checks and serializes the new arguments of a `retryJob`, as an enqueue would. */
+export async function prepareRerun(runtime: Runtime, run: Run, verdict: Verdict): Promise<Verdict> {
+  const { rerun } = verdict;
+  if (!rerun?.args) return verdict;
+  const next = new Run(run.definition, runtime, run.id, rerun.args, run.settings);
+  const prepared = await prepare(runtime, next, { executions: run.executions });
+  return { ...verdict, rerun: { ...rerun, prepared } };
+}

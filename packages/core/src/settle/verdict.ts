@@ -1,0 +1,17 @@
+import type { JobEventName } from "../app/events.ts";
+import type { Rerun } from "../define/run.ts";
+import type { Notes } from "../store/notes.ts";
+
+/** How a run ended. */
+export interface Verdict {
+  readonly outcome: Extract<JobEventName, "succeeded" | "retried" | "discarded" | "dead" | "interrupted">;
+  /** Boxed, since `undefined` can be thrown. */
+  readonly failure?: { readonly error: unknown };
+  /** Whether a rule or its handler took the error. If not, `performNow` throws it. */
+  readonly isHandled?: boolean;
+  readonly rerun?: Rerun;
+  readonly retries?: Notes["retries"];
+}
+
+export const SUCCEEDED: Verdict = { outcome: "succeeded" };
+export const INTERRUPTED: Verdict = { outcome: "interrupted" };

@@ -1,0 +1,118 @@
+import { performance } from "node:perf_hooks";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Adapter } from "../adapter/contract.ts";
+import { BackendError, ConfigurationError, messageOf, RefusedError } from "../errors.ts";
+import { clip } from "../input/show.ts";
+import { within } from "./deadline.ts";
+
+export interface BackendOptions {
+  readonly adapter: Adapter;
+  readonly migrate: boolean;
+  readonly timeout: number;
+  /** Removes passwords from a driver's message. */
+  readonly redact: (text: string) => string;
+}
+
+export interface Patience {
+  /** On the `performance.now()` clock. */
+  readonly deadline: number;
+  readonly signal?: AbortSignal;
+  /** Told of the first failure that is going to be retried. */
+  readonly onTrouble?: (error: Error) => void;
+}
+
+const SHORTEST_ATTEMPT = 100;
+const LONGEST_PAUSE = 500;
+
+/** The adapter as core uses it: migrated on first use, retried until a deadline, its errors made safe. */
+export class Backend {
+  readonly timeout: number;
+  /** Whether the storage is known to be up to date. */
+  isReady = false;
+  readonly #options: BackendOptions;
+  #migrating: Promise<void> | undefined;
+  #clockOffset = 0;
+  #closed = false;
+
+  constructor(options: BackendOptions) {
+    this.#options = options;
+    this.timeout = options.timeout;
+  }
+
+  /** An estimate of the backend's time. Leases and due times never depend on it. */
+  now(): number {
+    return Date.now() + this.#clockOffset;
+  }
+
+  noteTime(now: number): void {
+    const offset = now - Date.now();
+    // A small difference is the reply's travel time.
+    this.#clockOffset = Math.abs(offset) < 1000 ? 0 : offset;
+  }
+
+  /** Runs `operation` until it succeeds, is refused, or patience ends. It must be safe to repeat. */
+  async call<T>(
+    operation: (adapter: Adapter) => Promise<T>,
+    { deadline, signal, onTrouble }: Patience = { deadline: performance.now() + this.timeout },
+  ): Promise<T> {
+    const { adapter } = this.#options;
+    let firstFailure: unknown;
+    for (let pause = 10; ; pause = Math.min(pause * 2, LONGEST_PAUSE)) {
+      if (this.#closed) throw new ConfigurationError("This app has been closed. Call configure() for a new one.");
+      const startedAt = performance.now();
+      const allowed = Math.max(SHORTEST_ATTEMPT, Math.min(this.timeout, deadline - startedAt));
+      try {
+        if (!this.isReady) await within(allowed, this.#prepare());
+        // Without replays an exchange must not be sent again while it might still apply.
+        return await (adapter.capabilities.replays ? within(allowed, operation(adapter)) : operation(adapter));
+      } catch (error) {
+        if (error instanceof RefusedError || error instanceof ConfigurationError) throw this.#explain(error);
+        const isFirst = firstFailure === undefined;
+        firstFailure ??= error;
+        const now = performance.now();
+        const nextAttemptEnds = now + pause + Math.max(SHORTEST_ATTEMPT, now - startedAt);
+        if (nextAttemptEnds > deadline || signal?.aborted) throw this.#explain(firstFailure);
+        if (isFirst) onTrouble?.(this.#explain(error));
+        await sleep(pause * (0.5 + Math.random() / 2));
+      }
+    }
+  }
+
+  /** Brings the storage up to date even under `migrate: false`, however long that takes. */
+  async migrate(): Promise<void> {
+    try {
+      await this.#options.adapter.migrate({ apply: true });
+    } catch (error) {
+      throw this.#explain(error);
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#options.adapter.close();
+  }
+
+  #prepare(): Promise<void> {
+    this.#migrating ??= this.#options.adapter
+      .migrate({ apply: this.#options.migrate })
+      .then(() => {
+        this.isReady = true;
+      })
+      .finally(() => {
+        this.#migrating = undefined;
+      });
+    return this.#migrating;
+  }
+
+  // A driver's own error is left out because its properties can hold the URL or an AUTH command.
+  #explain(error: unknown): Error {
+    const message = clip(this.#options.redact(messageOf(error)), 2000);
+    if (error instanceof ConfigurationError) return new ConfigurationError(message);
+    if (error instanceof RefusedError) return new RefusedError(message);
+    const explained = new BackendError(
+      `The job backend failed: ${message.replace(/\.$/, "")}. Check that it is running and can be reached.`,
+    );
+    const code = (error as { code?: unknown } | undefined)?.code;
+    return typeof code === "string" ? Object.assign(explained, { code }) : explained;
+  }
+}

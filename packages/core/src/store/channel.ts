@@ -1,0 +1,175 @@
+import { randomBytes } from "node:crypto";
+import { performance } from "node:perf_hooks";
+import { setImmediate } from "node:timers";
+import { BOUNDS, type Change, type Claim, type Outcome, type ReadRequest } from "../adapter/contract.ts";
+import { RefusedError } from "../errors.ts";
+import type { Backend, Patience } from "./backend.ts";
+import type { Step } from "./draft.ts";
+import { type Fold, Folder, STALE } from "./fold.ts";
+
+/** A change that needs no record, with what it adds to an exchange. */
+export interface Write {
+  readonly change: Change;
+  readonly size: number;
+  readonly jobs: number;
+}
+
+/** Told the step's result (`true` for a write), or `STALE` if its job had changed. */
+export interface Waiter<T> {
+  resolve(result: T | typeof STALE): void;
+  reject(error: Error): void;
+}
+
+interface Entry<S = Step<unknown> | Write> {
+  readonly step: S;
+  readonly waiter: Waiter<unknown>;
+}
+
+/** Rides on a channel's exchanges to claim jobs. */
+export interface Claimer {
+  /** Whether a claim is worth an exchange of its own. */
+  isHungry(): boolean;
+  request(): { claim: Omit<Claim, "stamp">; observe: readonly string[] } | undefined;
+  receive(outcome: Outcome, limit: number): void;
+  fail(error: Error): void;
+}
+
+export interface ChannelOptions {
+  readonly claimer?: Claimer;
+  /** Makes the channel retry until this aborts, not until the backend's timeout. */
+  readonly persistUntil?: AbortSignal;
+  readonly onTrouble?: (error: Error) => void;
+}
+
+const isFolded = (entry: Entry): entry is Entry<Step<unknown>> => "apply" in entry.step;
+
+/**
+ * Group commit: one exchange is in flight while the next fills up. There is no batching timer, so an idle channel
+ * adds no delay.
+ */
+export class Channel {
+  readonly #backend: Backend;
+  readonly #options: ChannelOptions;
+  readonly #folder = new Folder();
+  readonly #sender = randomBytes(8).readBigUInt64BE().toString(36);
+  #number = 0;
+  #pending: Entry[] = [];
+  #busy = false;
+  #whenIdle: (() => void)[] = [];
+  /** When the first entry that is not in flight arrived. */
+  #pendingSince = 0;
+  #failing = false;
+
+  constructor(backend: Backend, options: ChannelOptions = {}) {
+    this.#backend = backend;
+    this.#options = options;
+  }
+
+  get isIdle(): boolean {
+    return !this.#busy;
+  }
+
+  /** For hot paths, where a promise for each job would cost too much. */
+  push<T = true>(step: Step<T> | Write, waiter: Waiter<T>): void {
+    if (this.#pending.push({ step, waiter }) === 1) this.#pendingSince = performance.now();
+    this.flush();
+  }
+
+  submit<T = true>(step: Step<T> | Write): Promise<T | typeof STALE> {
+    return new Promise((resolve, reject) => this.push(step, { resolve, reject }));
+  }
+
+  /** Starts an exchange once the current turn of the event loop has added what it has. */
+  flush(): void {
+    if (this.#busy) return;
+    this.#busy = true;
+    setImmediate(this.#turn);
+  }
+
+  idle(): Promise<void> {
+    return new Promise((resolve) => (this.#busy ? this.#whenIdle.push(resolve) : resolve()));
+  }
+
+  readonly #turn = async (): Promise<void> => {
+    const { claimer, persistUntil, onTrouble } = this.#options;
+    // Time spent queueing behind exchanges that succeed is not the backend's silence.
+    const since = this.#failing ? this.#pendingSince : performance.now();
+    const deadline = persistUntil ? Number.POSITIVE_INFINITY : since + this.#backend.timeout;
+    const batch = this.#takeBatch();
+    if (batch.length > 0 || claimer?.isHungry()) {
+      await this.#send(batch, { deadline, signal: persistUntil, onTrouble }, claimer);
+    }
+    if (this.#pending.length > 0 || claimer?.isHungry()) return void setImmediate(this.#turn);
+    this.#busy = false;
+    if (this.#whenIdle.length > 0) for (const resolve of this.#whenIdle.splice(0)) resolve();
+  };
+
+  #takeBatch(): Entry[] {
+    let count = 0;
+    for (let size = 0, jobs = 0; count < this.#pending.length && size < BOUNDS.batchSize; count++) {
+      const { step } = this.#pending[count] as Entry;
+      size += step.size;
+      jobs += "jobs" in step ? step.jobs : 1;
+      if (jobs > BOUNDS.batch && count > 0) break;
+    }
+    return this.#pending.splice(0, count);
+  }
+
+  async #send(batch: readonly Entry[], patience: Patience, claimer?: Claimer): Promise<void> {
+    const number = ++this.#number;
+    const stamp = `${this.#sender}.${number.toString(36)}`;
+    const read = (request: ReadRequest) => this.#backend.call((adapter) => adapter.read(request), patience);
+    const steps = batch.filter(isFolded);
+    const writes = (steps.length > 0 ? batch.filter((entry) => !isFolded(entry)) : batch) as Entry<Write>[];
+    let request: ReturnType<Claimer["request"]>;
+    let folds: Fold<Entry<Step<unknown>>>[];
+    let outcome: Outcome;
+    try {
+      folds = steps.length > 0 ? await this.#folder.fold(steps, stamp, this.#backend.now(), read) : [];
+      const changes = writes.map(({ step }) => step.change);
+      for (const { draft } of folds) changes.push(draft.toChange());
+      request = claimer?.request();
+      const claim = request && { ...request.claim, stamp: `${stamp}-c` };
+      const exchange = { sender: this.#sender, number, stamp, changes, claim, observe: request?.observe };
+      outcome = await this.#backend.call((adapter) => adapter.exchange(exchange), patience);
+    } catch (error) {
+      return this.#fail(batch, error as Error, patience, request && claimer);
+    }
+    this.#failing = false;
+    this.#backend.noteTime(outcome.now);
+
+    const conflicts = new Set(outcome.conflicts);
+    writes.forEach(({ waiter }, index) => void waiter.resolve(conflicts.has(index) ? STALE : true));
+    const applied = folds.filter((_, index) => !conflicts.has(writes.length + index));
+    if (folds.length > 0) this.#folder.remember(applied);
+    for (const { members, results } of applied) {
+      members.forEach(({ waiter }, index) => void waiter.resolve(results[index]));
+    }
+    if (request) claimer?.receive(outcome, request.claim.limit);
+    if (applied.length === folds.length) return;
+
+    const beaten = folds.filter((_, index) => conflicts.has(writes.length + index));
+    const members = beaten.flatMap((fold) => fold.members);
+    try {
+      const stale = await this.#folder.catchUp(beaten, read);
+      for (const { waiter } of stale) waiter.resolve(STALE);
+      this.#pending = [...members.filter((member) => !stale.has(member)), ...this.#pending];
+    } catch (error) {
+      for (const { waiter } of members) waiter.reject(error as Error);
+    }
+  }
+
+  async #fail(batch: readonly Entry[], error: Error, patience: Patience, claimer?: Claimer): Promise<void> {
+    const isRefusal = error instanceof RefusedError;
+    this.#failing = !isRefusal;
+    if (isRefusal && this.#backend.isReady && batch.length + (claimer ? 1 : 0) > 1) {
+      // Nothing was written, so halving finds what was refused and lets the rest through.
+      const half = Math.ceil(batch.length / 2);
+      await this.#send(batch.slice(0, half), patience);
+      if (half < batch.length) await this.#send(batch.slice(half), patience);
+      return;
+    }
+    for (const { waiter } of batch) waiter.reject(error);
+    claimer?.fail(error);
+  }
+}

@@ -1,0 +1,165 @@
+import type { Change, JobRef, JobWrite, RecordWrite, StoredJob } from "../adapter/contract.ts";
+import { compareTurns } from "../adapter/order.ts";
+import type { KnownRecord, Line, RecordCache } from "./record-cache.ts";
+
+/**
+ * One decision about records and jobs. `apply` runs again whenever another process got there first, so it must
+ * depend on the draft alone and change nothing else.
+ */
+export interface Step<T> {
+  /** Every record that it may read or write. */
+  readonly keys: readonly string[];
+  /** The job that it is about. If that has changed since it was read, the step is dropped. */
+  readonly job?: StoredJob;
+  /** Roughly how many characters it adds to an exchange. */
+  readonly size: number;
+  apply(draft: Draft): T;
+}
+
+interface OpenRecord {
+  readonly known: KnownRecord;
+  value: unknown;
+  ttl?: number;
+  written: boolean;
+  line: Line | undefined;
+}
+
+/**
+ * The change that several steps build together, against what this process last saw of their records.
+ *
+ * A line shares its name with a record, and every job that joins or leaves the line rewrites that record. So while
+ * the record's stamp holds, what is known of the line holds too.
+ */
+export class Draft {
+  /** Lines that must be read further before this draft can be trusted, and how many jobs each is short of. */
+  readonly missing = new Map<string, number>();
+  /** The backend's time, roughly. */
+  readonly now: number;
+  readonly #cache: RecordCache;
+  readonly #stamp: string;
+  readonly #records = new Map<string, OpenRecord>();
+  readonly #jobs = new Map<string, { from: JobRef | undefined; to: JobWrite | "removed" | "kept" }>();
+  #writes: RecordWrite[] = [];
+
+  constructor(cache: RecordCache, stamp: string, now: number) {
+    this.#cache = cache;
+    this.#stamp = stamp;
+    this.now = now;
+  }
+
+  get<T>(key: string): T | undefined {
+    return this.#open(key).value as T | undefined;
+  }
+
+  /** `undefined` deletes the record. */
+  set(key: string, value: unknown, ttl?: number): void {
+    const record = this.#open(key);
+    record.value = value;
+    record.ttl = ttl;
+    record.written = true;
+  }
+
+  firstInLine(key: string): StoredJob | undefined {
+    const { line } = this.#open(key);
+    const first = line?.jobs[0];
+    if (!first && !line?.complete) this.missing.set(key, (this.missing.get(key) ?? 0) + 1);
+    return first;
+  }
+
+  /** True only if that is known without reading the line. */
+  isLineEmpty(key: string): boolean {
+    const { line } = this.#open(key);
+    return line?.complete === true && line.jobs.length === 0;
+  }
+
+  hasChanged(job: JobRef): boolean {
+    return (this.#jobs.get(job.id)?.to ?? "kept") !== "kept";
+  }
+
+  add(job: JobWrite): void {
+    this.#jobs.set(job.id, { from: undefined, to: job });
+    this.#join(job);
+  }
+
+  move(job: StoredJob, to: JobWrite): void {
+    this.#replace(job, to);
+    this.#join(to);
+  }
+
+  remove(job: StoredJob): void {
+    this.#replace(job, "removed");
+  }
+
+  /** Makes the change depend on the job being as it was read. */
+  keep(job: StoredJob): void {
+    if (!this.#jobs.has(job.id)) this.#jobs.set(job.id, { from: job, to: "kept" });
+  }
+
+  toChange(): Change {
+    this.#writes = [...this.#records].map(([key, { known, value, ttl, written }]) => {
+      if (!written) return { key, stamp: known.stamp };
+      return { key, stamp: known.stamp, value: value === undefined ? null : JSON.stringify(value), ttl };
+    });
+    const add: JobWrite[] = [];
+    const move: { from: JobRef; to: JobWrite }[] = [];
+    const remove: JobRef[] = [];
+    const keep: JobRef[] = [];
+    for (const { from, to } of this.#jobs.values()) {
+      if (typeof to !== "string") from ? move.push({ from, to }) : add.push(to);
+      else if (from) (to === "kept" ? keep : remove).push(from);
+    }
+    return { records: this.#writes, add, move, remove, keep };
+  }
+
+  /** Call once the change has applied. */
+  remember(): void {
+    for (const { key, value } of this.#writes) {
+      if (value === null) this.#cache.forget(key);
+      else if (value !== undefined) this.#cache.put(key, { stamp: this.#stamp, value, line: this.#open(key).line });
+    }
+  }
+
+  #open(key: string): OpenRecord {
+    let record = this.#records.get(key);
+    if (!record) {
+      const known = this.#cache.get(key);
+      const line = known.line && { jobs: [...known.line.jobs], complete: known.line.complete };
+      record = { known, value: parseValue(known.value), written: false, line };
+      this.#records.set(key, record);
+    }
+    return record;
+  }
+
+  #replace(job: StoredJob, to: JobWrite | "removed"): void {
+    const earlier = this.#jobs.get(job.id);
+    this.#jobs.set(job.id, { from: earlier ? earlier.from : job, to });
+    if (job.state !== "blocked") return;
+    const jobs = this.#touchLine(job.owner)?.jobs ?? [];
+    const index = jobs.findIndex(({ id }) => id === job.id);
+    if (index >= 0) jobs.splice(index, 1);
+  }
+
+  #join(job: JobWrite): void {
+    const line = job.state === "blocked" ? this.#touchLine(job.owner) : undefined;
+    if (!line) return;
+    const index = line.jobs.findLastIndex((other) => compareTurns(other, job) < 0) + 1;
+    // Past the known part of a line, unknown jobs may come first.
+    if (index === line.jobs.length && !line.complete) return;
+    line.jobs.splice(index, 0, { ...job, at: job.at ?? this.now, stamp: this.#stamp });
+  }
+
+  #touchLine(key: string): Line | undefined {
+    const record = this.#open(key);
+    record.written = true;
+    return record.line;
+  }
+}
+
+/** A damaged record counts as empty, so that the next write repairs it. */
+export function parseValue<T>(text: string | undefined): T | undefined {
+  try {
+    return text === undefined ? undefined : JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

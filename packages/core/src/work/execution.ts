@@ -1,0 +1,92 @@
+import type { StoredJob } from "../adapter/contract.ts";
+import { infoOf } from "../app/events.ts";
+import type { Runtime } from "../app/runtime.ts";
+import { parseArguments } from "../arguments/schema.ts";
+import type { Definition } from "../define/definition.ts";
+import type { Job } from "../define/job.ts";
+import { Run } from "../define/run.ts";
+import { DeserializationError, messageOf } from "../errors.ts";
+import { prepareRerun } from "../settle/destination.ts";
+import { giveUp, rescue } from "../settle/rescue.ts";
+import { INTERRUPTED, SUCCEEDED, type Verdict } from "../settle/verdict.ts";
+import { type Notes, parseNotes } from "../store/notes.ts";
+import { perform } from "./perform.ts";
+
+const NO_ARGUMENTS: unknown[] = Object.freeze([]) as never;
+
+/** One run of a claimed job, from its stored form to a verdict. */
+export class Execution extends Run {
+  declare readonly runtime: Runtime;
+  readonly stored: StoredJob;
+  readonly notes: Notes;
+
+  constructor(runtime: Runtime, definition: Definition, stored: StoredJob) {
+    // A stored job has a queue and a priority, and nothing else that settings have.
+    super(definition, runtime, stored.id, NO_ARGUMENTS, stored);
+    this.stored = stored;
+    this.notes = parseNotes(stored.notes);
+    this.executions = (this.notes.executions ?? 0) + 1;
+  }
+
+  /** As stored, even if this app's prefix is another. */
+  get queue(): string {
+    return this.stored.queue;
+  }
+
+  /** Never rejects. */
+  async toVerdict(): Promise<Verdict> {
+    let job: Job | undefined;
+    let isLoaded = false;
+    try {
+      const args = this.#loadArguments();
+      this.arguments = args instanceof Promise ? await args : args;
+      isLoaded = true;
+      const { events } = this.runtime;
+      if (events.isHeard("started")) events.emit("started", { job: infoOf(this.stored, this.executions) });
+      job = this.instantiate();
+      await perform(this, job);
+    } catch (error) {
+      if (this.heardInterruption) return INTERRUPTED;
+      if (!this.rerun?.isSnooze) return this.#rescue(job, error, isLoaded);
+    }
+    if (this.heardInterruption) return INTERRUPTED;
+    return this.rerun ? this.#checkRerun(job, { outcome: "retried", rerun: this.rerun }) : SUCCEEDED;
+  }
+
+  #loadArguments(): unknown[] | Promise<unknown[]> {
+    const { name, payload } = this.stored;
+    if (this.notes.unreadable !== undefined) {
+      throw new DeserializationError(`What is stored about this ${name} job besides its arguments cannot be read.`);
+    }
+    const args = this.runtime.config.codec.decode(payload, name);
+    const { schema } = this.definition;
+    if (!schema) return args;
+    try {
+      const parsed = parseArguments(schema, args, name);
+      return parsed instanceof Promise ? parsed.catch(failToLoad) : parsed;
+    } catch (error) {
+      return failToLoad(error);
+    }
+  }
+
+  /** Waiting does not make a payload readable, so only errors from after loading get the default retries. */
+  async #rescue(job: Job | undefined, error: unknown, retriesUnmatched: boolean): Promise<Verdict> {
+    const verdict = await rescue({
+      run: this,
+      job: job ?? this.view(),
+      error,
+      retries: this.notes.retries,
+      retriesUnmatched,
+    });
+    return this.#checkRerun(job, verdict);
+  }
+
+  /** New arguments that cannot be stored kill the job, which keeps its old ones. */
+  #checkRerun(job: Job | undefined, verdict: Verdict): Promise<Verdict> {
+    return prepareRerun(this.runtime, this, verdict).catch((error) => giveUp(this, job ?? this.view(), error));
+  }
+}
+
+function failToLoad(cause: unknown): never {
+  throw new DeserializationError(messageOf(cause), { cause });
+}

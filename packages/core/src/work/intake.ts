@@ -1,0 +1,150 @@
+import { performance } from "node:perf_hooks";
+import { clearTimeout, setTimeout } from "node:timers";
+import { BOUNDS, type Outcome, type StoredJob } from "../adapter/contract.ts";
+import { matchesQueue } from "../adapter/order.ts";
+import { PAUSED_KEY, pausedIn } from "../admin/queues.ts";
+import type { Runtime } from "../app/runtime.ts";
+import type { Claimer } from "../store/channel.ts";
+import type { Lease } from "./lease.ts";
+import { Picker } from "./picker.ts";
+import type { Pool } from "./pool.ts";
+
+/** With an adapter that announces new jobs, polling is only the backstop. */
+const WATCHED_POLL = 1000;
+/** Without one, polls start quickly after work and slow down while there is none. */
+const QUICKEST_POLL = 4;
+const SLOWEST_POLL = 200;
+
+export interface Consumer {
+  /** How many more jobs it wants now. */
+  room(): number;
+  accept(jobs: readonly StoredJob[]): void;
+  /** These were claimed but must not start. */
+  refuse(jobs: readonly StoredJob[]): void;
+  pausedChanged(paused: readonly string[]): void;
+  leaseIsGone(): void;
+  /** Asks for an exchange. */
+  flush(): void;
+}
+
+/** Decides when a worker claims, and what. */
+export class Intake implements Claimer {
+  readonly #runtime: Runtime;
+  readonly #pool: Pool;
+  readonly #lease: Lease;
+  readonly #consumer: Consumer;
+  readonly #picker: Picker;
+  #unwatch: (() => void) | undefined;
+  #timer: NodeJS.Timeout | undefined;
+  #poll = QUICKEST_POLL;
+  #isOpen = false;
+  /** False from a claim that left nothing behind until a reason to think that more has come. */
+  #mayFindJobs = true;
+  #claimedUnder = "";
+  #paused: readonly string[] = [];
+  #pausedStamp: string | undefined;
+  /** The last claim's error, until one succeeds. */
+  failure: Error | undefined;
+
+  constructor(runtime: Runtime, pool: Pool, lease: Lease, consumer: Consumer) {
+    this.#runtime = runtime;
+    this.#pool = pool;
+    this.#lease = lease;
+    this.#consumer = consumer;
+    this.#picker = new Picker(pool);
+  }
+
+  get isExhausted(): boolean {
+    return !this.#mayFindJobs;
+  }
+
+  open(paused: readonly string[]): void {
+    this.#paused = paused;
+    this.#isOpen = true;
+    this.#unwatch = this.#runtime.config.adapter.watch?.((queues) => {
+      if (!queues || queues.some((queue) => this.#serves(queue))) this.wake();
+    });
+    this.wake();
+  }
+
+  close(): void {
+    this.#isOpen = false;
+    clearTimeout(this.#timer);
+    this.#unwatch?.();
+    this.#unwatch = undefined;
+  }
+
+  wake(queue?: string): void {
+    if (queue !== undefined && (this.#mayFindJobs || !this.#serves(queue))) return;
+    this.#mayFindJobs = true;
+    if (this.isHungry()) this.#consumer.flush();
+  }
+
+  isHungry(): boolean {
+    return this.#mayFindJobs && this.#limit() > 0;
+  }
+
+  request(): ReturnType<Claimer["request"]> {
+    const limit = this.#limit();
+    if (limit <= 0) {
+      // This exchange may wake or retry jobs.
+      this.#mayFindJobs = true;
+      return undefined;
+    }
+    // Cleared before the exchange, so that a wake-up during it is not lost.
+    this.#mayFindJobs = false;
+    this.#claimedUnder = this.#lease.key;
+    const picks = this.#picker.picks(limit);
+    return {
+      claim: { worker: this.#lease.worker, limit, maxSize: BOUNDS.batchSize, picks, except: this.#paused },
+      observe: [this.#claimedUnder, PAUSED_KEY],
+    };
+  }
+
+  receive({ claimed, records, nextAt, now }: Outcome, limit: number): void {
+    this.failure = undefined;
+    const hasLease = records.some(({ key }) => key === this.#claimedUnder);
+    if (!hasLease && this.#claimedUnder === this.#lease.key) this.#consumer.leaseIsGone();
+
+    const pausedRecord = records.find(({ key }) => key === PAUSED_KEY);
+    const pausesChanged = pausedRecord ? pausedRecord.stamp !== this.#pausedStamp : this.#paused.length > 0;
+    if (pausesChanged) {
+      this.#paused = pausedIn(pausedRecord);
+      this.#pausedStamp = pausedRecord?.stamp;
+      this.#consumer.pausedChanged(this.#paused);
+    }
+
+    const dueIn = (nextAt ?? Number.POSITIVE_INFINITY) - now;
+    if (claimed.length === limit || dueIn <= 0 || pausesChanged || !hasLease) this.#mayFindJobs = true;
+    this.#poll = claimed.length > 0 ? QUICKEST_POLL : Math.min(this.#poll * 1.25, SLOWEST_POLL);
+    if (!this.#mayFindJobs) this.#wakeIn(Math.min(dueIn, this.#unwatch ? WATCHED_POLL : this.#poll));
+
+    if (!hasLease || !this.#isOpen) this.#consumer.refuse(claimed);
+    else if (!pausesChanged) this.#consumer.accept(claimed);
+    else {
+      this.#consumer.refuse(claimed.filter(({ queue }) => this.#paused.includes(queue)));
+      this.#consumer.accept(claimed.filter(({ queue }) => !this.#paused.includes(queue)));
+    }
+  }
+
+  fail(error: Error): void {
+    if (!this.failure && this.#isOpen) this.#runtime.events.report(error, "The worker cannot claim jobs");
+    this.failure = error;
+    this.#mayFindJobs = false;
+    this.#wakeIn(WATCHED_POLL);
+  }
+
+  #limit(): number {
+    if (!this.#isOpen || performance.now() > this.#lease.validUntil) return 0;
+    return Math.min(this.#consumer.room(), BOUNDS.batch);
+  }
+
+  #serves(queue: string): boolean {
+    return this.#pool.patterns.some((pattern) => matchesQueue(pattern, queue)) && !this.#paused.includes(queue);
+  }
+
+  #wakeIn(ms: number): void {
+    clearTimeout(this.#timer);
+    if (this.#isOpen) this.#timer = setTimeout(() => this.wake(), ms);
+  }
+}

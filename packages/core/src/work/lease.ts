@@ -1,0 +1,86 @@
+import { randomBytes } from "node:crypto";
+import { hostname } from "node:os";
+import { performance } from "node:perf_hooks";
+import type { Runtime } from "../app/runtime.ts";
+import { Channel } from "../store/channel.ts";
+import type { Pool } from "./pool.ts";
+
+export const LEASE_PREFIX = "worker/";
+
+/** A worker's record. It has no expiry: after an outage its worker can still renew it, unless it has been revoked. */
+export interface LeaseValue {
+  readonly lease: number;
+  readonly host: string;
+  readonly pid: number;
+  readonly queues: readonly string[];
+  readonly concurrency: number;
+}
+
+const newWorkerId = () => randomBytes(8).toString("hex");
+
+/** One lease covers all of a worker's jobs, so a heartbeat is one write however many are running. */
+export class Lease {
+  worker = newWorkerId();
+  key = LEASE_PREFIX + this.worker;
+  readonly #value: LeaseValue;
+  /** Its own, so that a heartbeat never queues behind jobs. */
+  readonly #channel: Channel;
+  #isHeld = false;
+  #validUntil = Number.NEGATIVE_INFINITY;
+  #lastRenewal = Number.NEGATIVE_INFINITY;
+  #unbrokenSince = 0;
+
+  constructor({ config, backend }: Runtime, { patterns, concurrency }: Pool) {
+    this.#value = { lease: config.lease, host: hostname(), pid: process.pid, queues: patterns, concurrency };
+    this.#channel = new Channel(backend);
+  }
+
+  /** On the `performance.now()` clock, counted from before the last renewal was sent. */
+  get validUntil(): number {
+    return this.#validUntil;
+  }
+
+  /** For how long heartbeats have gone through without a gap. */
+  get unbrokenFor(): number {
+    return this.#lastRenewal - this.#unbrokenSince;
+  }
+
+  /** Resolves to false if the lease had been revoked. The next call then takes a new one, under a new id. */
+  async renew(): Promise<boolean> {
+    const { key } = this;
+    const isHeld = this.#isHeld;
+    const sentAt = performance.now();
+    const renewed = await this.#channel.submit<boolean>({
+      keys: [key],
+      size: 0,
+      apply: (draft) => {
+        if (isHeld && draft.get(key) === undefined) return false;
+        draft.set(key, this.#value);
+        return true;
+      },
+    });
+    this.#isHeld = renewed === true;
+    if (!this.#isHeld) {
+      this.distrust();
+      this.worker = newWorkerId();
+      this.key = LEASE_PREFIX + this.worker;
+      return false;
+    }
+    const now = performance.now();
+    if (now - this.#lastRenewal > this.#value.lease * 0.75) this.#unbrokenSince = now;
+    this.#lastRenewal = now;
+    this.#validUntil = sentAt + this.#value.lease;
+    return true;
+  }
+
+  /** Treats the lease as expired until it is renewed. */
+  distrust(): void {
+    this.#validUntil = Number.NEGATIVE_INFINITY;
+  }
+
+  async release(): Promise<void> {
+    const { key } = this;
+    this.distrust();
+    await this.#channel.submit({ keys: [key], size: 0, apply: (draft) => draft.set(key, undefined) });
+  }
+}

@@ -1,0 +1,70 @@
+import type { StoredJob, StoredRecord } from "../adapter/contract.ts";
+import { infoOf, logFields } from "../app/events.ts";
+import type { Runtime } from "../app/runtime.ts";
+import { parseValue } from "../store/draft.ts";
+import { STALE } from "../store/fold.ts";
+import { parseNotes } from "../store/notes.ts";
+import { pagesOf } from "../store/pages.ts";
+import { leaveStep } from "../store/steps.ts";
+import { LEASE_PREFIX, type LeaseValue } from "./lease.ts";
+
+const PAGE = 1000;
+
+const leaseOf = (record: StoredRecord) => parseValue<LeaseValue>(record.value)?.lease ?? 0;
+const hasExpired = (record: StoredRecord, now: number) => record.at + leaseOf(record) < now;
+
+/**
+ * Deletes the leases that have expired, and says whether there were any. An outage silences every worker alike, so a
+ * lease is judged only by a worker whose own heartbeats have gone through for that long.
+ */
+export async function revokeExpiredLeases({ backend, channel }: Runtime, unbrokenFor: number): Promise<boolean> {
+  let revoked = false;
+  for (let after: string | undefined, more = true; more; ) {
+    const { now, records } = await backend.call((adapter) =>
+      adapter.scan({ prefix: LEASE_PREFIX, after, limit: PAGE }),
+    );
+    const expired = records.filter((record) => hasExpired(record, now) && leaseOf(record) <= unbrokenFor);
+    const results = await Promise.all(
+      expired.map(({ key, stamp }) =>
+        channel.submit({ change: { records: [{ key, stamp, value: null }] }, size: 0, jobs: 1 }),
+      ),
+    );
+    revoked ||= results.includes(true);
+    after = records.at(-1)?.key;
+    more = records.length === PAGE;
+  }
+  return revoked;
+}
+
+/**
+ * Makes ready again every running job whose worker has no lease. It needs no list of who was revoked, so it also
+ * finishes the work of a recoverer that died half-way.
+ */
+export async function recoverOrphans(runtime: Runtime): Promise<{ recovered: number; underExpiredLease: number }> {
+  const found = { recovered: 0, underExpiredLease: 0 };
+  for await (const jobs of pagesOf(runtime.backend, { state: "running" })) {
+    // Read after the jobs: a lease is taken before its first claim, so one that is missing now is gone for good.
+    const keys = [...new Set(jobs.map(({ owner }) => LEASE_PREFIX + owner))];
+    const { now, records } = await runtime.backend.call((adapter) => adapter.read({ keys }));
+    const leases = new Map(records.map((record) => [record.key, record]));
+    const orphans: StoredJob[] = [];
+    for (const job of jobs) {
+      const lease = leases.get(LEASE_PREFIX + job.owner);
+      if (!lease) orphans.push(job);
+      else if (hasExpired(lease, now)) found.underExpiredLease++;
+    }
+    await Promise.all(orphans.map((job) => recover(runtime, job)));
+    found.recovered += orphans.length;
+  }
+  return found;
+}
+
+async function recover(runtime: Runtime, job: StoredJob): Promise<void> {
+  const { crashes = 0, executions } = parseNotes(job.notes);
+  const step = leaveStep(job, { place: { state: "ready" }, notes: { crashes: crashes + 1 } });
+  if ((await runtime.channel.submit(step)) === STALE) return;
+  runtime.wakeWorkers();
+  const info = infoOf(job, executions);
+  runtime.events.log("warn", { ...logFields(info), worker: job.owner }, "Job recovered from a worker that went silent");
+  runtime.events.emit("recovered", { job: info });
+}
