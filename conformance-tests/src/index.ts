@@ -1,4 +1,11 @@
 import { describe } from "vitest";
+import { crashCases } from "./behaviour/crashes.ts";
+import { deliveryCases } from "./behaviour/delivery.ts";
+import { failureCases } from "./behaviour/failures.ts";
+import { limitReleaseCases } from "./behaviour/limit-release.ts";
+import { limitCases } from "./behaviour/limits.ts";
+import { orderingCases } from "./behaviour/ordering.ts";
+import { shutdownCases } from "./behaviour/shutdown.ts";
 import { batchCases } from "./contract/batches.ts";
 import { changeCases } from "./contract/changes.ts";
 import { claimCases } from "./contract/claims.ts";
@@ -37,6 +44,11 @@ const GROUPS: Record<string, readonly ((test: Case) => void)[]> = {
     replayCases,
     modelCases,
   ],
+  "at-least-once": [deliveryCases, failureCases],
+  ordering: [orderingCases],
+  features: [limitCases, limitReleaseCases],
+  "crash recovery": [crashCases],
+  shutdown: [shutdownCases],
 };
 
 /** Registers the whole suite with vitest, for one adapter. */

@@ -5,6 +5,7 @@ import { loadOpener } from "../harness/open-adapter.ts";
 export interface ChildSettings {
   readonly moduleUrl: string;
   readonly namespace: string;
+  readonly suitePid: number;
   /** The folder of the case's ledger. */
   readonly ledger: string;
   readonly lease?: Duration;
@@ -13,6 +14,9 @@ export interface ChildSettings {
 }
 
 export const settings: ChildSettings = JSON.parse(process.env.JOBWRIGHT_CONFORMANCE as string);
+
+// Throws once the suite's process is gone, so that an interrupted run leaves no worker behind.
+setInterval(() => process.kill(settings.suitePid, 0), 1000).unref();
 
 export async function openAdapter(): Promise<Adapter> {
   const open = await loadOpener(settings.moduleUrl);

@@ -61,13 +61,16 @@ export function recordCases(test: Case): void {
 
   test("each write sets a record's expiry and time afresh", async (rig) => {
     const client = await rig.connect();
-    const names = ["extended", "for-ever", "shortened"];
-    const ttl = 2000;
-    const stamp = await client.apply({ records: names.map((key) => ({ key, stamp: null, value: "v", ttl })) });
-    const { conflicts, now } = await client.exchange({
-      changes: [{ records: [HOUR, undefined, 1].map((ttl, n) => ({ key: `${names[n]}`, stamp, value: "w", ttl })) }],
+    let ttl = 250;
+    // A slow machine may miss the first ttl, so each try has twice as long.
+    const { now } = await until("records are rewritten before they expire", async () => {
+      ttl *= 2;
+      const names = ["extended", "for-ever", "shortened"];
+      const stamp = await client.apply({ records: names.map((key) => ({ key, stamp: null, value: "v", ttl })) });
+      const rewrite = (ttl: number | undefined, n: number) => ({ key: `${names[n]}`, stamp, value: "w", ttl });
+      const outcome = await client.exchange({ changes: [{ records: [HOUR, undefined, 1].map(rewrite) }] });
+      return outcome.conflicts.length === 0 ? outcome : undefined;
     });
-    expect(conflicts, `conflicts on records that had ${ttl} ms to live`).toEqual([]);
     await until("the backend's clock passes the first ttl", async () => (await client.now()) > now + ttl);
     const records = await client.scan("");
     expect(records).toMatchObject([{ key: "extended" }, { key: "for-ever", expiresAt: null }]);

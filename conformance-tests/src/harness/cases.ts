@@ -34,7 +34,11 @@ export function casesFor(moduleUrl: string): Case {
           const reason = LACKS[need](await rig.open());
           if (reason) skip(reason);
         }
-        await check(rig);
+        await check(rig).catch((error) => {
+          if (rig.remarks.length > 0)
+            console.error(`Logged during "${promise}":\n${rig.remarks.slice(-20).join("\n")}`);
+          throw error;
+        });
       });
     return Object.assign(register, { needing: (...more: Need[]) => withNeeds([...needs, ...more]) });
   }

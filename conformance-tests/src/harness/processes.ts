@@ -8,11 +8,11 @@ import { until } from "./until.ts";
 export interface Child {
   readonly pid: number;
   signal(signal: NodeJS.Signals): void;
-  /** Waits for the process to end, and fails with its output unless it exits 0. */
+  /** Waits for the process to end, and fails unless it exits 0. */
   succeeds(when: string): Promise<void>;
   /** Sends SIGKILL and waits for the process to end. */
   kill(): Promise<void>;
-  /** Like `until`, but fails at once, with the process's output, if it ends first. */
+  /** Like `until`, but fails at once if the process ends first. */
   until<T>(what: string, probe: () => T | Promise<T>): Promise<NonNullable<T>>;
 }
 
@@ -21,18 +21,17 @@ export const childScript = (name: string) => fileURLToPath(new URL(`../child/${n
 
 /** Runs Node on the rig's namespace. The process is killed when the case ends. */
 export function startNode(rig: Rig, args: readonly string[], settings: Partial<ChildSettings> = {}): Child {
-  const all = { moduleUrl: rig.moduleUrl, namespace: rig.namespace, ...settings };
+  const all = { moduleUrl: rig.moduleUrl, namespace: rig.namespace, suitePid: process.pid, ...settings };
   const child = spawn(process.execPath, args, {
     env: { ...process.env, JOBWRIGHT_CONFORMANCE: JSON.stringify(all) },
     stdio: ["ignore", "pipe", "pipe"],
   });
-  let output = "";
-  for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (output += text));
+  for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => rig.remarks.push(`${text}`.trim()));
   let ending: string | undefined;
   const ended = once(child, "close").then(([code, signal]) => {
     ending = signal ?? `exit code ${code}`;
   });
-  const failure = (what: string) => new Error(`${what}, but it ended with ${ending}. Its output:\n${output}`);
+  const failure = (what: string) => new Error(`${what}, but it ended with ${ending}.`);
   async function kill() {
     child.kill("SIGKILL");
     await ended;

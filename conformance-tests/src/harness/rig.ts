@@ -7,6 +7,8 @@ import type { OpenAdapter } from "./open-adapter.ts";
 export class Rig {
   readonly namespace = `t${randomBytes(8).toString("hex")}`;
   readonly moduleUrl: string;
+  /** What workers and child processes complained of, shown if the case fails. */
+  readonly remarks: string[] = [];
   readonly #open: OpenAdapter;
   readonly #cleanUps: (() => unknown)[] = [];
 

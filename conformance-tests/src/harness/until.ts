@@ -3,12 +3,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 const PATIENCE_MS = 25_000;
 
 /** Resolves to the first truthy result of `probe`. `what` completes "Waited in vain until". */
-export async function until<T>(what: string, probe: () => T | Promise<T>): Promise<NonNullable<T>> {
+export async function until<T>(what: string | (() => string), probe: () => T | Promise<T>): Promise<NonNullable<T>> {
   const deadline = performance.now() + PATIENCE_MS;
   for (let pause = 5; ; pause = Math.min(pause * 2, 50)) {
     const result = await probe();
     if (result) return result;
-    if (performance.now() > deadline) throw new Error(`Waited ${PATIENCE_MS / 1000} s in vain until ${what}.`);
+    if (performance.now() > deadline) {
+      throw new Error(`Waited ${PATIENCE_MS / 1000} s in vain until ${typeof what === "string" ? what : what()}.`);
+    }
     await sleep(pause);
   }
 }

@@ -1,0 +1,127 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import {
+  type App,
+  configure,
+  type EnqueueOptions,
+  type Job,
+  type JobHandle,
+  performAllLater,
+  type WorkerOptions,
+} from "@jobwright/core";
+import { JOB_STATES, type JobState, messageOf } from "@jobwright/core/adapter";
+import type { ChildSettings } from "../child/settings.ts";
+import type { Client } from "./client.ts";
+import { Ledger } from "./ledger.ts";
+import { type Child, startNode } from "./processes.ts";
+import type { Rig } from "./rig.ts";
+import { type Task, type TaskClass, taskJobs } from "./task-jobs.ts";
+import { until } from "./until.ts";
+
+type JobClass = new () => Job;
+type Timing = Pick<ChildSettings, "lease">;
+
+/** Long enough to hold on a loaded machine, short enough to wait for. */
+export const SHORT_LEASE_MS = 2000;
+export const SHORT_LEASE = `${SHORT_LEASE_MS}ms` as const;
+
+/** A case's view of the public API: an app that enqueues, workers on adapters of their own, and the ledger. */
+export class Stage {
+  readonly ledger: Ledger;
+  readonly jobs: ReturnType<typeof taskJobs>;
+  /** Looks at the store past core. */
+  readonly client: Client;
+  readonly app: App;
+  readonly #rig: Rig;
+  readonly #timing: Timing;
+  readonly #classes: JobClass[];
+
+  static async open(rig: Rig, timing: Timing = {}): Promise<Stage> {
+    return new Stage(rig, timing, await rig.connect());
+  }
+
+  private constructor(rig: Rig, timing: Timing, client: Client) {
+    const folder = mkdtempSync(join(tmpdir(), "jobwright-conformance-"));
+    rig.defer(() => rmSync(folder, { recursive: true, maxRetries: 3 }));
+    this.#rig = rig;
+    this.#timing = timing;
+    this.ledger = new Ledger(folder);
+    this.jobs = taskJobs(this.ledger);
+    this.#classes = Object.values(this.jobs);
+    this.client = client;
+    this.app = this.#configure(client.adapter);
+  }
+
+  /** Makes a class known to the workers that start from now on. */
+  register<Class extends JobClass>(jobClass: Class): Class {
+    this.#classes.push(jobClass);
+    return jobClass;
+  }
+
+  /** A registered task class with the rules that `declare` gives it. */
+  define(jobName: string, declare: (jobClass: TaskClass) => void): TaskClass {
+    class Defined extends this.jobs.TaskJob {
+      static jobName = jobName;
+    }
+    declare(Defined);
+    return this.register(Defined);
+  }
+
+  /** Another app, as another process would have it. */
+  async anotherApp(): Promise<App> {
+    return this.#configure(await this.#rig.open());
+  }
+
+  async work(options: WorkerOptions = {}) {
+    const worker = await (await this.anotherApp()).work(options);
+    this.#rig.defer(() => {
+      this.ledger.open();
+      return worker.stop();
+    });
+    return worker;
+  }
+
+  spawn(args: readonly string[], settings: Partial<ChildSettings> = {}): Child {
+    return startNode(this.#rig, args, { ledger: this.ledger.folder, ...this.#timing, ...settings });
+  }
+
+  enqueue(jobClass: TaskClass, task: Task, options: EnqueueOptions = {}): Promise<JobHandle> {
+    return this.app.scope(() => jobClass.set(options).performLater(task));
+  }
+
+  enqueueAll(jobClass: TaskClass, tasks: readonly Task[], options: EnqueueOptions = {}): Promise<JobHandle[]> {
+    return this.app.scope(() => performAllLater(tasks.map((task) => jobClass.set(options).build(task))));
+  }
+
+  async started(id: string, times = 1): Promise<void> {
+    await until(`the task "${id}" has started ${times} time(s)`, () => this.ledger.runs(id).length >= times);
+  }
+
+  /** Waits until the store holds exactly these numbers of jobs, and none in any other state. */
+  async holds(expected: Partial<Record<JobState, number>>): Promise<void> {
+    let totals = {};
+    const matches = async () => {
+      const { queues } = await this.client.adapter.count();
+      const total = (state: JobState) => queues.reduce((sum, queue) => sum + queue[state], 0);
+      totals = Object.fromEntries(JOB_STATES.map((state) => [state, total(state)]));
+      return JOB_STATES.every((state) => total(state) === (expected[state] ?? 0));
+    };
+    await until(() => `the jobs are ${JSON.stringify(expected)}; they are ${JSON.stringify(totals)}`, matches);
+  }
+
+  /** Waits until every job has ended and has left no trace of a concurrency limit. */
+  async emptied(): Promise<void> {
+    await this.holds({});
+    await until("no record of an idle limit is left", async () => (await this.client.scan("limit/")).length === 0);
+  }
+
+  #configure(adapter: Client["adapter"]): App {
+    const log = (fields: { error?: unknown }, message: string) =>
+      this.#rig.remarks.push(`${message} ${fields.error ? messageOf(fields.error) : ""}`.slice(0, 500));
+    const logger = { debug() {}, info() {}, warn: log, error: log };
+    const app = configure({ adapter, jobs: [...this.#classes], logger, ...this.#timing });
+    this.#rig.defer(() => app.close());
+    return app;
+  }
+}
