@@ -1,0 +1,80 @@
+// One producer or worker process. It opens a contender's queue and does what the scenario asks over IPC.
+import "./native-sqlite.js";
+import { setTimeout as sleep } from "node:timers/promises";
+
+const BULK = 1000;
+const WARM_UP = 300;
+const PADDING = "x".repeat(93);
+
+const { contender, ...options } = JSON.parse(process.argv[2]);
+const queue = await (await import(`./contenders/${contender}.js`)).open(options);
+
+/** Milliseconds on a clock that every process on the machine shares. */
+const clock = () => Number(process.hrtime.bigint()) / 1e6;
+/** About 150 bytes as JSON. */
+const payload = (n, sentAt = 0) => ({ n, sentAt, user: "u-1234567", kind: "bench", note: PADDING });
+const bulk = (from, length = BULK) => Array.from({ length }, (_, index) => payload(from + index));
+
+let handled = 0;
+const latencies = [];
+
+async function rateOf(callers, ms, send) {
+  let sent = 0;
+  const startedAt = clock();
+  const call = async () => {
+    while (clock() - startedAt < ms) {
+      const jobs = await send(sent);
+      sent += jobs;
+    }
+  };
+  await Promise.all(Array.from({ length: callers }, call));
+  return (sent / (clock() - startedAt)) * 1000;
+}
+
+const actions = {
+  async enqueueRate({ callers, inBulk, ms }) {
+    if (inBulk && !queue.enqueueAll) return null;
+    const send = inBulk
+      ? (n) => queue.enqueueAll(bulk(n)).then(() => BULK)
+      : (n) => queue.enqueue(payload(n)).then(() => 1);
+    await rateOf(callers, WARM_UP, send);
+    return rateOf(callers, ms, send);
+  },
+
+  async fill({ jobs }) {
+    for (let n = 0; n < jobs; n += BULK) {
+      const payloads = bulk(n, Math.min(BULK, jobs - n));
+      await (queue.enqueueAll?.(payloads) ?? Promise.all(payloads.map(queue.enqueue)));
+    }
+  },
+
+  async trickle({ jobs }) {
+    for (let n = 0; n < jobs; n++) {
+      await queue.enqueue(payload(n, clock()));
+      // Uneven, so that sends do not fall into step with anyone's polls.
+      await sleep(3 + Math.random() * 4);
+    }
+  },
+
+  /** With `until`, answers once that many jobs are handled and the backend shows none left. */
+  async work({ concurrency, until }) {
+    const { promise: allHandled, resolve } = Promise.withResolvers();
+    const startedAt = clock();
+    await queue.work(concurrency, async ({ sentAt }) => {
+      if (sentAt) latencies.push(clock() - sentAt);
+      if (++handled === until) resolve();
+    });
+    if (!until) return null;
+    await allHandled;
+    while ((await queue.remaining()) > 0) await sleep(1);
+    return { ms: clock() - startedAt, megabytes: process.resourceUsage().maxRSS / 1024 };
+  },
+
+  handled: () => handled,
+  remaining: () => queue.remaining(),
+  latencies: () => latencies,
+};
+
+process.on("message", async ({ action, ...parameters }) => process.send({ result: await actions[action](parameters) }));
+process.on("disconnect", () => process.exit());
+process.send({});

@@ -1,0 +1,61 @@
+import { cpus } from "node:os";
+import { Option, program } from "commander";
+import { BACKENDS } from "./backends.js";
+import { toMarkdown, toRows } from "./report.js";
+import { SCENARIOS } from "./scenarios.js";
+import { runTrial } from "./trial.js";
+
+const choice = (flags, table) => new Option(flags).choices(Object.keys(table)).default(Object.keys(table), "all");
+const options = program
+  .name("npm run bench --")
+  .addOption(choice("--backend <names...>", BACKENDS))
+  .addOption(choice("--scenario <names...>", SCENARIOS))
+  .option("--no-peers", "measure Jobwright alone")
+  .option("--quick", "one short round in place of the median of three")
+  .option("--json", "print JSON in place of tables")
+  .parse()
+  .opts();
+
+const rounds = options.quick ? 1 : 3;
+const scale = options.quick ? 0.4 : 1;
+const scenarios = [...new Set(options.scenario.flatMap((name) => [SCENARIOS[name].baseline ?? name, name]))];
+const machine = `Node ${process.version}, ${cpus().length} ${process.arch} cores`;
+const output = { machine, backends: {} };
+
+async function measure(backend, server) {
+  const contenders = ["jobwright", ...(options.peers ? backend.peers : [])];
+  const trials = {};
+  // Interleaved, so that a slow minute on the machine hits every contender alike.
+  for (let round = 1; round <= rounds; round++) {
+    for (const name of scenarios) {
+      const scenario = SCENARIOS[name];
+      for (const contender of scenario.feature ? ["jobwright"] : contenders) {
+        const jobs = Math.round((backend.fewerJobs?.[contender] ?? backend.jobs) * scale);
+        const result = await runTrial(scenario, { contender, url: await server.fresh(scenario), jobs, scale });
+        console.error(`Round ${round} of ${rounds}: ${name}, ${contender}: ${JSON.stringify(result)}`);
+        trials[name] ??= {};
+        trials[name][contender] = [...(trials[name][contender] ?? []), result];
+      }
+    }
+  }
+  const settingsOf = async (contender) => [contender, (await import(`./contenders/${contender}.js`)).settings];
+  return { rows: toRows(trials), settings: Object.fromEntries(await Promise.all(contenders.map(settingsOf))) };
+}
+
+for (const name of options.backend) {
+  const server = await BACKENDS[name].start();
+  try {
+    output.backends[name] = await measure(BACKENDS[name], server);
+  } finally {
+    await server.stop();
+  }
+}
+
+if (options.json) console.log(JSON.stringify(output, null, 2));
+else {
+  console.log(machine);
+  for (const [name, { rows, settings }] of Object.entries(output.backends)) {
+    console.log(`\n${toMarkdown(name, rows)}\n`);
+    for (const [contender, text] of Object.entries(settings)) console.log(`- ${contender}: ${text}`);
+  }
+}
