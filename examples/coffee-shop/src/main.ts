@@ -1,1 +1,69 @@
-export {};
+import { setTimeout as sleep } from "node:timers/promises";
+import { checkTheBooks } from "./checks.ts";
+import app from "./jobwright.config.ts";
+import { ORDERS, placeOrder } from "./orders.ts";
+import { say, showProgress } from "./progress.ts";
+import { UNLUCKY_ORDER } from "./services.ts";
+import { openShop, readNumber } from "./shop.ts";
+import { startWorker } from "./workers.ts";
+
+const PATIENCE_MS = 50_000;
+
+if (/^\W*memory:/i.test(process.env.JOBS_URL ?? "")) {
+  fail("The workers are separate processes, so they cannot share a memory: queue. Unset JOBS_URL to use SQLite.");
+}
+// Exiting kills the workers and removes the folder.
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => fail("\nThe shop closed early."));
+
+openShop();
+await app.stats().catch((error) => fail(error.message));
+const workers = [startWorker(), startWorker()];
+say(
+  `The coffee shop is open: ${ORDERS} orders, 4 jobs each, and workers ${workers.map(({ pid }) => pid).join(" and ")}.`,
+);
+
+let isTakingOrders = true;
+await Promise.all([takeOrders(), killOneWorker(), watchUntilDone()]).catch((error) => fail(error.message));
+await Promise.all(workers.map((worker) => worker.kill("SIGTERM")));
+await app.close();
+
+const checks = checkTheBooks();
+say("\nThe shop's own books say:");
+for (const { passed, text } of checks) say(`  ${passed ? "ok    " : "FAILED"} ${text}`);
+process.exitCode = checks.every(({ passed }) => passed) ? 0 : 1;
+
+async function takeOrders(): Promise<void> {
+  for (let orderId = 1; orderId <= ORDERS; orderId++) {
+    await placeOrder(orderId);
+    if (orderId % 10 === 0) await sleep(500);
+  }
+  isTakingOrders = false;
+}
+
+async function killOneWorker(): Promise<void> {
+  const stuckWorker = () => {
+    const pid = readNumber("SELECT pid FROM gateway_calls WHERE order_id = ?", UNLUCKY_ORDER);
+    return workers.find((worker) => worker.pid === pid);
+  };
+  let victim = stuckWorker();
+  for (; !victim; victim = stuckWorker()) await sleep(20);
+  await victim.kill("SIGKILL");
+  say(`Killed worker ${victim.pid} with SIGKILL in the middle of charging order ${UNLUCKY_ORDER}.`);
+}
+
+async function watchUntilDone(): Promise<void> {
+  const deadline = Date.now() + PATIENCE_MS;
+  for (let isDone = false; !isDone; await sleep(100)) {
+    if (!workers.some((worker) => worker.isAlive())) fail("Both workers have exited.");
+    if (Date.now() > deadline) fail(`The jobs did not finish within ${PATIENCE_MS / 1000} seconds.`);
+    const allEnqueued = !isTakingOrders;
+    const { totals } = await app.stats();
+    isDone = allEnqueued && totals.ready + totals.running + totals.scheduled + totals.blocked === 0;
+    showProgress(totals, isDone);
+  }
+}
+
+function fail(message: string): never {
+  console.error(message);
+  process.exit(1);
+}

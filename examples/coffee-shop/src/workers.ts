@@ -1,0 +1,25 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { fileURLToPath } from "node:url";
+import { folder } from "./folder.ts";
+
+const JOBWRIGHT = fileURLToPath(new URL("bin/jobwright.js", import.meta.resolve("@jobwright/core/package.json")));
+const CONFIG = fileURLToPath(new URL("jobwright.config.js", import.meta.url));
+
+/** Runs `jobwright work` in a process of its own, as a deployment would. */
+export function startWorker() {
+  const child = spawn(process.execPath, [JOBWRIGHT, "work", "--config", CONFIG, "--log-level", "error"], {
+    env: { ...process.env, COFFEE_SHOP_FOLDER: folder },
+    stdio: ["ignore", "inherit", "inherit"],
+  });
+  const exited = once(child, "exit");
+  process.prependListener("exit", () => child.kill("SIGKILL"));
+  return {
+    pid: child.pid,
+    isAlive: () => child.exitCode === null && child.signalCode === null,
+    async kill(signal: NodeJS.Signals): Promise<void> {
+      child.kill(signal);
+      await exited;
+    },
+  };
+}
