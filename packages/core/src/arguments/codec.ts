@@ -22,15 +22,18 @@ export class Codec {
   encode(args: readonly unknown[], jobName: string): string {
     let leastSize = 0;
     let objects = 0;
-    let specials = 0;
+    let lastSpecial: Special | Unstorable | undefined;
     const $ = (value: unknown) => {
       // Counted on the way, so that something huge is refused before it is copied.
       leastSize += leastSizeOf(value);
-      if (leastSize > this.#maxSize) throw this.#tooLarge(jobName);
-      if (value === args || (Object(value) !== value && typeof value !== "symbol")) return undefined;
+      // A view's bytes are added when its buffer or its text comes by.
+      if (leastSize + (ArrayBuffer.isView(value) ? value.byteLength : 0) > this.#maxSize) throw this.#tooLarge(jobName);
+      // devalue offers what this function returns straight back to it.
+      if (value === args || value === lastSpecial) return undefined;
+      if (Object(value) !== value && typeof value !== "symbol") return undefined;
       objects++;
       const special = toSpecial(value as object, this.#serializers);
-      if (special) specials++;
+      if (special) lastSpecial = special;
       return special;
     };
     try {
@@ -38,8 +41,7 @@ export class Codec {
       if (payload.length * 3 > this.#maxSize && Buffer.byteLength(payload) > this.#maxSize)
         throw this.#tooLarge(jobName);
       if (objects > DEEPEST && isDeeperThan(DEEPEST, args, new Set())) throw new RangeError("call stack");
-      // A cycle through a special value can be written but not read.
-      if (specials > 0) parse(payload, { $: (special) => special });
+      if (lastSpecial) parse(payload, { $: refuseCycle });
       return payload;
     } catch (error) {
       if (error instanceof SerializationError) throw error;
@@ -69,8 +71,13 @@ export class Codec {
 
 function leastSizeOf(value: unknown): number {
   if (typeof value === "string" || Array.isArray(value)) return value.length;
-  if (ArrayBuffer.isView(value)) return value.byteLength / 2;
-  return value instanceof ArrayBuffer ? value.byteLength / 2 : 1;
+  return value instanceof ArrayBuffer ? value.byteLength : 1;
+}
+
+/** A cycle through a special value can be written but not read: devalue revives it before its last part is there. */
+function refuseCycle(special: Special): Special {
+  if (special.length - 1 in special) return special;
+  throw new Error("a value with a serializer or a __proto__ key refers to itself. Remove the cycle.");
 }
 
 function isDeeperThan(depth: number, value: unknown, seen: Set<unknown>): boolean {

@@ -46,7 +46,9 @@ export class Serializers {
     if (this.#byName.size === 0) return undefined;
     return (
       this.#byPrototype.get(Object.getPrototypeOf(value)) ??
-      [...this.#byName].find(([, one]) => one.accepts?.(value) ?? value instanceof (one.type as typeof Object))
+      [...this.#byName].find(([, one]) =>
+        one.accepts ? one.accepts(value) : value instanceof (one.type as typeof Object),
+      )
     );
   }
 }

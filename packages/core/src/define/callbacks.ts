@@ -16,7 +16,9 @@ export async function runCallbacks(
   body: () => Promise<boolean>,
 ): Promise<void> {
   let stopped = false;
+  let reached = 0;
   const runFrom = async (index: number): Promise<void> => {
+    reached = index;
     stopped = state.halted;
     if (stopped) return;
     const callback = callbacks[index];
@@ -27,6 +29,7 @@ export async function runCallbacks(
     const rest = () => runFrom(index + 1);
     if (callback.kind === "around") {
       await runAround(callback, job, rest);
+      if (reached === index) stopped = state.halted;
       return;
     }
     if (callback.kind === "before") await (callback.run as (job: Job) => unknown)(job);

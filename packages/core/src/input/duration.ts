@@ -10,7 +10,7 @@ export const LONGEST_WAIT = ms("100y");
 /** Whole milliseconds, from zero to a hundred years. */
 export function parseDuration(value: unknown, what: string): number {
   const text = typeof value === "string" ? value.trim().replace(/\s+/g, " ") : "";
-  if (typeof value === "number" || /^-?[\d.]+$/.test(text)) {
+  if (Number.isFinite(value) || /^-?[\d.]+$/.test(text)) {
     throw new ConfigurationError(`${what} needs a unit: write "${text || value}s" or "${text || value}ms".`);
   }
   const parsed = text === "" ? undefined : (ms(text as ms.StringValue) as number | undefined);

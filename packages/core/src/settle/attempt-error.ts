@@ -30,7 +30,7 @@ export function withError(errors: readonly AttemptError[] = [], thrown: unknown,
 
 function describe(thrown: unknown): Pick<AttemptError, "name" | "message" | "stack"> {
   try {
-    const { name, message, stack, constructor: type } = Object(thrown);
+    const { name, message, constructor: type } = Object(thrown);
     if (typeof message !== "string") {
       return { name: "Error", message: typeof thrown === "string" ? clip(thrown, 1000) : show(thrown) };
     }
@@ -38,10 +38,19 @@ function describe(thrown: unknown): Pick<AttemptError, "name" | "message" | "sta
       // A subclass that sets no name of its own inherits "Error".
       name: clip(String(name === "Error" && type?.name ? type.name : (name ?? "Error")), 100),
       message: clip(messageOf(thrown), 1000),
-      stack: stack === undefined ? undefined : clip(causesOf(thrown).map(traceOf).join("\nCaused by: "), 4000),
+      stack: stackOf(thrown as Error),
     };
   } catch {
     return { name: "Error", message: "(a value that cannot be shown)" };
+  }
+}
+
+function stackOf(error: Error): string | undefined {
+  try {
+    return error.stack === undefined ? undefined : clip(causesOf(error).map(traceOf).join("\nCaused by: "), 4000);
+  } catch {
+    // A getter threw, which is no reason to lose the message.
+    return undefined;
   }
 }
 

@@ -113,8 +113,12 @@ async function runDiscardHooks(run: Run, job: Job, { failure }: Verdict): Promis
 
 /** Keeps the job's own error in view when its handler throws another. */
 function withCause(thrown: unknown, original: unknown): unknown {
-  if (thrown instanceof Error && thrown !== original && thrown.cause === undefined) {
-    Reflect.defineProperty(thrown, "cause", { value: original, writable: true, configurable: true });
+  try {
+    if (thrown instanceof Error && thrown.cause === undefined && !causesOf(original).includes(thrown)) {
+      Object.defineProperty(thrown, "cause", { value: original, writable: true, configurable: true });
+    }
+  } catch {
+    // It is frozen, or a getter threw: it stays as it is.
   }
   return thrown;
 }
