@@ -99,6 +99,13 @@ export class JobsAdmin {
   async #act(action: Action, target: string | JobFilter): Promise<number> {
     if (typeof target === "string") return this.#actOnId(action, target);
     checkOptions(target, FILTERS, `jobs.${action.name}(), without an id,`);
+    // A variable that was never set must not widen the filter to jobs that nobody meant.
+    const [unset] = Object.entries(target).find(([, value]) => value === undefined) ?? [];
+    if (unset) {
+      throw new ConfigurationError(
+        `In jobs.${action.name}(), ${unset} is undefined. Give it a value, or leave it out.`,
+      );
+    }
     const { state, ...query } = this.#parseFilter(target);
     if (!(state ?? query.queue ?? query.name)) {
       throw new ConfigurationError(`jobs.${action.name}() needs an id, or a filter with a state, queue or jobName.`);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import querystring from "node:querystring";
 import { pathToFileURL } from "node:url";
 import type { Adapter, AdapterFromUrl } from "../adapter/contract.ts";
-import { ConfigurationError } from "../errors.ts";
+import { ConfigurationError, messageOf } from "../errors.ts";
 import { suggest } from "../input/options.ts";
 import { projectRoot } from "../input/project.ts";
 import { memory } from "../memory/adapter.ts";
@@ -21,10 +21,18 @@ const PACKAGES: Record<string, string> = {
 };
 const EXAMPLE = `such as "sqlite:jobs.db" or "postgres://user:password@host/database"`;
 
+/** Quotes come along from .env files that the loader took literally. */
+const clean = (typed: unknown) =>
+  typeof typed === "string"
+    ? typed
+        .trim()
+        .replace(/^(["'])(.*)\1$/, "$2")
+        .trim()
+    : "";
+
 /** Loads the adapter package that the URL names. No message here quotes the URL, which may hold a password. */
 export function adapterFromUrl(typed: unknown, namespace: string | undefined, folder: string): Adapter {
-  // Quotes come along from .env files that the loader took literally.
-  const text = typeof typed === "string" ? typed.trim().replace(/^(["'])(.*)\1$/, "$2") : "";
+  const text = clean(typed);
   const scheme = /^([a-z][a-z0-9+.-]{0,20}):/i.exec(text)?.[1]?.toLowerCase();
   if (!scheme) {
     const problem = text === "" ? "is empty or not a string" : "does not start with a scheme";
@@ -43,7 +51,13 @@ export function adapterFromUrl(typed: unknown, namespace: string | undefined, fo
       `The url's scheme "${scheme}" is not one that Jobwright knows. ${suggest(scheme, known)}`,
     );
   }
-  return loadAdapter(`@jobwright/${PACKAGES[scheme]}`, folder)({ url, namespace, root: projectRoot(folder) });
+  const open = loadAdapter(`@jobwright/${PACKAGES[scheme]}`, folder);
+  try {
+    return open({ url, namespace, root: projectRoot(folder) });
+  } catch (error) {
+    // Not as a cause: a URL parser's error carries its input.
+    throw new ConfigurationError(redactorFor(url)(messageOf(error)));
+  }
 }
 
 /** From the application's folder, since a strict package manager hides its packages from this one. */
@@ -62,9 +76,15 @@ function loadAdapter(name: string, folder: string): AdapterFromUrl {
 
 /** Returns a function that removes the URL's password, and any other URL's, from text. */
 export function redactorFor(url: unknown): (text: string) => string {
-  const typed = typeof url === "string" ? url.trim() : "";
-  const passwords = [/\/\/[^:/]*:(.+)@/.exec(typed)?.[1], /[?&][a-z_]*password=([^&]+)/i.exec(typed)?.[1]]
-    .flatMap((password) => (password ? [password, querystring.unescape(password)] : []))
+  const typed = clean(url);
+  // An unescaped "/", "?" or "@" leaves it unclear where the password ends, so both readings are removed.
+  const passwords = [/\/\/[^:/]*:([^/?#]+)@/g, /\/\/[^:/]*:(.+)@/g, /[?&][a-z_]*password=([^&]+)/gi]
+    .flatMap((pattern) => [...typed.matchAll(pattern)].map(([, password = ""]) => password))
+    .flatMap((password) => [
+      password,
+      querystring.unescape(password),
+      querystring.unescape(password.replaceAll("+", " ")),
+    ])
     .sort((a, b) => b.length - a.length);
   return (text) =>
     passwords

@@ -1,6 +1,7 @@
 import { JobsAdmin } from "../admin/jobs.ts";
 import { QueuesAdmin } from "../admin/queues.ts";
 import { readStats, type Stats } from "../admin/stats.ts";
+import { ConfigurationError } from "../errors.ts";
 import { checkFunction } from "../input/options.ts";
 import { callerFolder } from "../input/project.ts";
 import { parsePool, type WorkerOptions } from "../work/pool.ts";
@@ -66,8 +67,9 @@ export class App {
   }
 
   /** Creates or upgrades the storage. Only needed under `migrate: false`. */
-  migrate(): Promise<void> {
-    return this.#runtime.backend.migrate();
+  async migrate(): Promise<void> {
+    if (this.#closing) throw new ConfigurationError("This app has been closed. Call configure() for a new one.");
+    await this.#runtime.backend.migrate();
   }
 
   /** Stops this app's workers, waits for enqueues under way, and releases its connections. */

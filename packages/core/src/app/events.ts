@@ -52,6 +52,15 @@ export function infoOf(job: { id: string; name: string; queue: string; priority:
 
 export const logFields = (job?: JobInfo) => job && { jobName: job.jobName, jobId: job.id, queue: job.queue };
 
+function asError(thrown: unknown): Error {
+  try {
+    if (thrown instanceof Error) return thrown;
+  } catch {
+    // Even instanceof throws on a revoked proxy.
+  }
+  return new Error(clip(messageOf(thrown), 2000), { cause: thrown });
+}
+
 /** Unlike an EventEmitter's, a listener that throws or rejects cannot disturb a job, the worker or other listeners. */
 export class Events {
   logger: Logger;
@@ -97,7 +106,7 @@ export class Events {
 
   /** Logs an error that has no caller to throw it to, and sends it to the `error` event. */
   report(thrown: unknown, message: string, job?: JobInfo): void {
-    const error = thrown instanceof Error ? thrown : new Error(clip(messageOf(thrown), 2000), { cause: thrown });
+    const error = asError(thrown);
     this.log("error", { ...logFields(job), err: error }, message);
     this.emit("error", error, job);
   }

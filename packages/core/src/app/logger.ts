@@ -1,5 +1,7 @@
 import { inspect, styleText } from "node:util";
+import { messageOf } from "../errors.ts";
 import { clip } from "../input/show.ts";
+import { causesOf } from "../settle/attempt-error.ts";
 
 export const LOG_LEVELS = ["debug", "info", "warn", "error"] as const;
 export type LogLevel = (typeof LOG_LEVELS)[number];
@@ -30,8 +32,17 @@ export function jobLogger(logger: Logger = consoleLogger("info"), bindings: Fiel
 export function consoleLogger(lowest: LogLevel, stream: NodeJS.WriteStream = process.stdout): Logger {
   return perLevel((level) => {
     if (LOG_LEVELS.indexOf(level) < LOG_LEVELS.indexOf(lowest)) return () => {};
+    const format = (fields: Fields, message: string) =>
+      stream.isTTY ? readable(level, fields, message, stream) : json(level, fields, message);
     return (fields, message) => {
-      stream.write(`${stream.isTTY ? readable(level, fields, message, stream) : json(level, fields, message)}\n`);
+      let line: string;
+      try {
+        line = format(fields, message);
+      } catch {
+        // Reading the error threw, and the entry matters more than its details.
+        line = format({ ...fields, err: messageOf(fields.err) }, message);
+      }
+      stream.write(`${line}\n`);
     };
   });
 }
@@ -45,17 +56,41 @@ export function escapeControls(text: string): string {
 
 const oneLine = (value: unknown) => inspect(value, { breakLength: Number.POSITIVE_INFINITY });
 
+/** A subclass that sets no name of its own inherits "Error". */
+const typeOf = (error: Error) => (error.name === "Error" && error.constructor.name) || error.name;
+
+/** A line for what was thrown and for each cause, and up to `frames` lines of each one's stack. */
+function traceOf(thrown: unknown, frames: number): string[] {
+  return causesOf(thrown).flatMap((error, depth) => {
+    const lead = depth > 0 ? "Caused by: " : "";
+    if (!(error instanceof Error)) return lead + clip(oneLine(error), 1000);
+    // A message can hold lines that look like frames.
+    const stack = String(error.stack).replace(error.message, "");
+    const heading = clip(`${lead}${typeOf(error)}: ${messageOf(error)}`, 1000);
+    return [heading, ...(stack.match(/^ {4}at .*/gm) ?? []).slice(0, frames).map((frame) => clip(frame, 250))];
+  });
+}
+
 function json(level: LogLevel, fields: Fields, msg: string): string {
   const entry = { time: new Date().toISOString(), level, msg };
-  const replace = (_: string, value: unknown) => {
-    if (!(value instanceof Error)) return typeof value === "bigint" ? String(value) : value;
-    return { type: value.name, message: clip(String(value.message), 2000), stack: clip(String(value.stack), 4000) };
-  };
+  function replace(this: Fields, key: string, value: unknown) {
+    // Before its toJSON, with which an HTTP client's error shows the whole request, credentials included.
+    const original = this[key];
+    if (original instanceof Error) {
+      const stack = traceOf(original, 10).join("\n");
+      return { type: typeOf(original), message: clip(messageOf(original), 2000), stack };
+    }
+    if (typeof value === "string") return clip(value, 8000);
+    return typeof value === "bigint" ? String(value) : value;
+  }
+  // The entry comes first for its order, and last so that no field replaces it.
+  const line = (own: Fields) => escapeControls(JSON.stringify({ ...entry, ...own, ...entry }, replace));
   try {
-    // The entry comes first for its order, and last so that no field replaces it.
-    return escapeControls(JSON.stringify({ ...entry, ...fields, ...entry }, replace));
+    return line(fields);
   } catch {
-    return escapeControls(JSON.stringify({ ...entry, fields: clip(oneLine(fields), 4000) }));
+    // A field is circular.
+    const flat = (value: unknown) => (typeof value === "object" && !(value instanceof Error) ? oneLine(value) : value);
+    return line(Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, flat(value)])));
   }
 }
 
@@ -75,9 +110,7 @@ function readable(level: LogLevel, { err, ...fields }: Fields, message: string, 
       paint("gray", escapeControls(pairs.join(" "))),
     ].join(" "),
   ];
-  if (err instanceof Error) {
-    const frames = level === "error" ? (String(err.stack).match(/^ {4}at .*/gm) ?? []).slice(0, 6) : [];
-    lines.push(...[clip(`${err.name}: ${err.message}`, 1000), ...frames].map((line) => `    ${escapeControls(line)}`));
-  } else if (err !== undefined) lines.push(`    ${escapeControls(clip(oneLine(err), 1000))}`);
+  if (err !== undefined)
+    lines.push(...traceOf(err, level === "error" ? 6 : 0).map((line) => `    ${escapeControls(line)}`));
   return lines.join("\n");
 }

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { createJiti } from "jiti";
 import { type App, RUNTIME } from "../app/app.ts";
@@ -18,8 +18,12 @@ export async function loadApp(configPath: string | undefined): Promise<App> {
 
 function findConfig(configPath: string | undefined): string {
   if (configPath !== undefined) {
-    if (existsSync(configPath)) return resolve(configPath);
-    throw new ConfigurationError(`There is no config file at ${resolve(configPath)}. Check the path after --config.`);
+    const file = resolve(configPath);
+    if (!existsSync(file))
+      throw new ConfigurationError(`There is no config file at ${file}. Check the path after --config.`);
+    if (statSync(file).isDirectory())
+      throw new ConfigurationError(`${file} is a folder. Name the file after --config.`);
+    return file;
   }
   const folders = [process.cwd(), projectRoot(process.cwd())];
   const found = folders.flatMap((folder) => CONFIG_FILES.map((name) => join(folder, name))).find(existsSync);

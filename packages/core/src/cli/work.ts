@@ -15,25 +15,31 @@ export interface WorkFlags {
   readonly logLevel: string;
 }
 
+/** A wrapper such as npm passes on the Ctrl-C that the terminal has already sent, so one press arrives twice. */
+const SAME_SIGNAL_MS = 1000;
+
 /** Runs the app's pools until a signal or, with `drain`, until nothing is due. The caller must then exit. */
 export async function work(flags: WorkFlags): Promise<void> {
   const workers: Worker[] = [];
   // Listening comes first, so that a signal during start-up is a clean stop too.
   const signalled = untilSignal(() => workers.forEach((worker) => void worker.shutDown(0, { isExiting: true })));
   const level = parseChoice(flags.logLevel, LOG_LEVELS, "--log-level");
-  const app = await loadApp(flags.config);
+  const app = await Promise.race([loadApp(flags.config), signalled]);
+  if (!app) return;
   const runtime = app[RUNTIME];
   if (!runtime.config.hasOwnLogger) runtime.events.logger = consoleLogger(level);
   logEvents(runtime, level);
 
   const pools = poolsFor(runtime, flags);
+  let isStopping = false;
   const running = (async () => {
-    for (const pool of pools) workers.push(await Worker.start(runtime, pool));
+    for (const pool of pools) if (!isStopping) workers.push(await Worker.start(runtime, pool));
     await (flags.drain ? drainAll(runtime, workers) : signalled);
   })();
   try {
     await Promise.race([running, signalled]);
   } finally {
+    isStopping = true;
     const { shutdownTimeout } = runtime.config;
     await Promise.all([...runtime.workers].map((worker) => worker.shutDown(shutdownTimeout, { isExiting: true })));
     await app.close();
@@ -59,8 +65,13 @@ async function drainAll({ events }: Runtime, workers: readonly Worker[]): Promis
 
 function untilSignal(onSecond: () => void): Promise<void> {
   return new Promise((resolve) => {
-    let signals = 0;
-    for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => (signals++ === 0 ? resolve() : onSecond()));
+    let firstAt: number | undefined;
+    const onSignal = () => {
+      firstAt ??= performance.now();
+      if (performance.now() - firstAt > SAME_SIGNAL_MS) onSecond();
+      resolve();
+    };
+    process.on("SIGTERM", onSignal).on("SIGINT", onSignal);
   });
 }
 
