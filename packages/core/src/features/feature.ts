@@ -21,13 +21,13 @@ export interface Feature {
   leave(draft: Draft, job: StoredJob, notes: Notes): void;
   /** Whether the job must be told to stop when its worker can no longer vouch for it. */
   needsLease(notes: Notes): boolean;
-  /** Workers page through the records under `prefix` and run the repairs that `inspect` finds. */
+  /** Workers page through the records under `prefix` and run the repairs that `inspect` finds. Each says if it helped. */
   readonly sweep: {
     readonly prefix: string;
     inspect(
       records: readonly StoredRecord[],
       now: number,
       readJobs: (ids: readonly string[]) => Promise<readonly StoredJob[]>,
-    ): Promise<Step<unknown>[]>;
+    ): Promise<Step<boolean>[]>;
   };
 }

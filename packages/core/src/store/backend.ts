@@ -1,5 +1,5 @@
 import { performance } from "node:perf_hooks";
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { Adapter } from "../adapter/contract.ts";
 import { BackendError, ConfigurationError, messageOf, RefusedError } from "../errors.ts";
 import { clip } from "../input/show.ts";
@@ -19,6 +19,8 @@ export interface Patience {
   readonly signal?: AbortSignal;
   /** Told of the first failure that is going to be retried. */
   readonly onTrouble?: (error: Error) => void;
+  /** How long the first attempt may go unanswered, if less than the timeout. */
+  readonly resendAfter?: number;
 }
 
 const SHORTEST_ATTEMPT = 100;
@@ -51,16 +53,19 @@ export class Backend {
   }
 
   /** Runs `operation` until it succeeds, is refused, or patience ends. It must be safe to repeat. */
-  async call<T>(
-    operation: (adapter: Adapter) => Promise<T>,
-    { deadline, signal, onTrouble }: Patience = { deadline: performance.now() + this.timeout },
-  ): Promise<T> {
+  async call<T>(operation: (adapter: Adapter) => Promise<T>, patience?: Patience): Promise<T> {
+    // A local adapter answers without leaving the event loop, so a caller who polls would starve the worker.
+    if (!patience) await nextTurn();
+    const { deadline, signal, onTrouble, resendAfter }: Patience = patience ?? {
+      deadline: performance.now() + this.timeout,
+    };
     const { adapter } = this.#options;
     let firstFailure: unknown;
     for (let pause = 10; ; pause = Math.min(pause * 2, LONGEST_PAUSE)) {
       if (this.#closed) throw new ConfigurationError("This app has been closed. Call configure() for a new one.");
       const startedAt = performance.now();
-      const allowed = Math.max(SHORTEST_ATTEMPT, Math.min(this.timeout, deadline - startedAt));
+      const longest = (firstFailure === undefined && resendAfter) || this.timeout;
+      const allowed = Math.max(SHORTEST_ATTEMPT, Math.min(longest, deadline - startedAt));
       try {
         if (!this.isReady) await within(allowed, this.#prepare());
         // Without replays an exchange must not be sent again while it might still apply.

@@ -39,6 +39,7 @@ export interface ChannelOptions {
   /** Makes the channel retry until this aborts, not until the backend's timeout. */
   readonly persistUntil?: AbortSignal;
   readonly onTrouble?: (error: Error) => void;
+  readonly resendAfter?: Patience["resendAfter"];
 }
 
 const isFolded = (entry: Entry): entry is Entry<Step<unknown>> => "apply" in entry.step;
@@ -91,13 +92,13 @@ export class Channel {
   }
 
   readonly #turn = async (): Promise<void> => {
-    const { claimer, persistUntil, onTrouble } = this.#options;
+    const { claimer, persistUntil, onTrouble, resendAfter } = this.#options;
     // Time spent queueing behind exchanges that succeed is not the backend's silence.
     const since = this.#failing ? this.#pendingSince : performance.now();
     const deadline = persistUntil ? Number.POSITIVE_INFINITY : since + this.#backend.timeout;
     const batch = this.#takeBatch();
     if (batch.length > 0 || claimer?.isHungry()) {
-      await this.#send(batch, { deadline, signal: persistUntil, onTrouble }, claimer);
+      await this.#send(batch, { deadline, signal: persistUntil, onTrouble, resendAfter }, claimer);
     }
     if (this.#pending.length > 0 || claimer?.isHungry()) return void setImmediate(this.#turn);
     this.#busy = false;
@@ -167,9 +168,14 @@ export class Channel {
       const half = Math.ceil(batch.length / 2);
       await this.#send(batch.slice(0, half), patience);
       if (half < batch.length) await this.#send(batch.slice(half), patience);
+      if (claimer) await this.#send([], patience, claimer);
       return;
     }
     for (const { waiter } of batch) waiter.reject(error);
     claimer?.fail(error);
+    // A long backlog would otherwise wait for one more attempt for each batch.
+    if (!isRefusal && !patience.signal && performance.now() - this.#pendingSince >= this.#backend.timeout) {
+      for (const { waiter } of this.#pending.splice(0)) waiter.reject(error);
+    }
   }
 }

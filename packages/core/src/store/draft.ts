@@ -73,7 +73,9 @@ export class Draft {
   }
 
   hasChanged(job: JobRef): boolean {
-    return (this.#jobs.get(job.id)?.to ?? "kept") !== "kept";
+    const earlier = this.#jobs.get(job.id);
+    // If the change applies, the version that it named first was the current one.
+    return earlier !== undefined && (earlier.to !== "kept" || earlier.from?.stamp !== job.stamp);
   }
 
   add(job: JobWrite): void {

@@ -58,8 +58,7 @@ export class Chores {
       }
       return jobs;
     });
-    await Promise.all(repairs.map((step) => channel.submit(step)));
-    return repairs.length > 0;
+    return (await Promise.all(repairs.map((step) => channel.submit(step)))).includes(true);
   }
 
   async #takeTurn(): Promise<boolean> {

@@ -81,9 +81,15 @@ export class Execution extends Run {
     return this.#checkRerun(job, verdict);
   }
 
-  /** New arguments that cannot be stored kill the job, which keeps its old ones. */
-  #checkRerun(job: Job | undefined, verdict: Verdict): Promise<Verdict> {
-    return prepareRerun(this.runtime, this, verdict).catch((error) => giveUp(this, job ?? this.view(), error));
+  /** New arguments or a new queue that cannot be stored kill the job, which keeps its old ones. */
+  async #checkRerun(job: Job | undefined, verdict: Verdict): Promise<Verdict> {
+    try {
+      const queue = verdict.rerun?.settings.queue;
+      if (queue) this.runtime.config.fullQueueName(queue);
+      return await prepareRerun(this.runtime, this, verdict);
+    } catch (error) {
+      return giveUp(this, job ?? this.view(), error);
+    }
   }
 }
 

@@ -32,7 +32,8 @@ export class Lease {
 
   constructor({ config, backend }: Runtime, { patterns, concurrency }: Pool) {
     this.#value = { lease: config.lease, host: hostname(), pid: process.pid, queues: patterns, concurrency };
-    this.#channel = new Channel(backend);
+    // One request that is never answered must not use up the lease.
+    this.#channel = new Channel(backend, { resendAfter: config.lease / 4 });
   }
 
   /** On the `performance.now()` clock, counted from before the last renewal was sent. */

@@ -1,3 +1,4 @@
+import { performance } from "node:perf_hooks";
 import type { StoredJob, StoredRecord } from "../adapter/contract.ts";
 import { infoOf, logFields } from "../app/events.ts";
 import type { Runtime } from "../app/runtime.ts";
@@ -18,12 +19,15 @@ const hasExpired = (record: StoredRecord, now: number) => record.at + leaseOf(re
  * lease is judged only by a worker whose own heartbeats have gone through for that long.
  */
 export async function revokeExpiredLeases({ backend, channel }: Runtime, unbrokenFor: number): Promise<boolean> {
+  const startedAt = performance.now();
   let revoked = false;
   for (let after: string | undefined, more = true; more; ) {
     const { now, records } = await backend.call((adapter) =>
       adapter.scan({ prefix: LEASE_PREFIX, after, limit: PAGE }),
     );
-    const expired = records.filter((record) => hasExpired(record, now) && leaseOf(record) <= unbrokenFor);
+    // As of the heartbeat that vouched for the backend: an outage may have held up the scan since.
+    const vouchedAt = now - (performance.now() - startedAt);
+    const expired = records.filter((record) => hasExpired(record, vouchedAt) && leaseOf(record) <= unbrokenFor);
     const results = await Promise.all(
       expired.map(({ key, stamp }) =>
         channel.submit({ change: { records: [{ key, stamp, value: null }] }, size: 0, jobs: 1 }),

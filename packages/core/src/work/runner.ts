@@ -136,11 +136,16 @@ export class Runner {
 
   /** Runs waiting jobs one after another. */
   async #runSlot(): Promise<void> {
-    const { runtime, settler } = this.#parts;
+    const { runtime, settler, lease } = this.#parts;
     this.#busySlots++;
     let now = performance.now();
     do {
       const job = this.#waiting[this.#next++] as StoredJob;
+      // Claimed under a lease that has since been revoked, so it may be running elsewhere.
+      if (job.owner !== lease.worker) {
+        settler.handBack(job);
+        continue;
+      }
       const definition = runtime.config.registry.find(job.name);
       if (!definition) {
         settler.postpone(job);

@@ -112,9 +112,7 @@ export class Worker implements EmbeddedWorker {
 
   quiet(): void {
     if (this.#isQuiet) return;
-    this.#isQuiet = true;
-    this.#intake.close();
-    this.#runner.close();
+    this.#takeNoMore();
     this.#runtime.events.emit("quiet", this.#event());
   }
 
@@ -150,6 +148,7 @@ export class Worker implements EmbeddedWorker {
   /** Stops talking to the backend. Whatever the worker still holds is recovered when its lease expires. */
   abandon(): void {
     this.#abandoned.abort();
+    this.#takeNoMore();
     clearInterval(this.#keepAlive);
     void this.#heartbeat.stop();
     this.#runtime.workers.delete(this);
@@ -158,6 +157,15 @@ export class Worker implements EmbeddedWorker {
 
   /** Resolves once nothing is due and nothing is running here, or the worker goes quiet. */
   async drained(): Promise<void> {
+    try {
+      await this.#drain();
+    } catch (error) {
+      // Closing the app cuts the last checks short.
+      if (!this.#isQuiet) throw error;
+    }
+  }
+
+  async #drain(): Promise<void> {
     while (!this.#isQuiet) {
       await this.#untilSettled();
       // Jobs may have enqueued others without waiting for them.
@@ -171,6 +179,12 @@ export class Worker implements EmbeddedWorker {
       if (!isBusy && underExpiredLease === 0 && this.#intake.isExhausted) return;
       if (!isBusy) await sleep(Math.min(this.#runtime.config.lease / 4, 250));
     }
+  }
+
+  #takeNoMore(): void {
+    this.#isQuiet = true;
+    this.#intake.close();
+    this.#runner.close();
   }
 
   #open(paused: readonly string[]): void {

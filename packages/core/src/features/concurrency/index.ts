@@ -3,7 +3,7 @@ import type { Draft } from "../../store/draft.ts";
 import type { Limit } from "../../store/notes.ts";
 import type { Feature } from "../feature.ts";
 import { limitsFor } from "./declaration.ts";
-import { hasRoom, holds, park, release, take } from "./slots.ts";
+import { hasEarlyHolder, hasRoom, holds, neverDrop, park, release, takeAmong } from "./slots.ts";
 import { sweep } from "./sweep.ts";
 
 function releaseAll(draft: Draft, job: StoredJob, limits: readonly Limit[]): void {
@@ -11,11 +11,6 @@ function releaseAll(draft: Draft, job: StoredJob, limits: readonly Limit[]): voi
     release(draft, job.id, limit.line);
     delete limit.held;
   }
-}
-
-/** A job that has had its turn is blocked from then on: a retry must not vanish. */
-function neverDrop(limits: readonly Limit[]): void {
-  for (const limit of limits) delete limit.discard;
 }
 
 /** `limitsConcurrency`. Slots belong to jobs, not to timers, so a limit holds however long a job runs. */
@@ -35,14 +30,14 @@ export const concurrencyLimit: Feature = {
   admits: (draft, { limits = [] }) => limits.every((limit) => !limit.discard || hasRoom(draft, limit)),
 
   admit(draft, job, { limits = [] }) {
-    for (const limit of limits) if (limit.discard) take(draft, job.id, limit);
+    for (const limit of limits) if (limit.discard) takeAmong(draft, job.id, limit, limits);
   },
 
   start(draft, job, notes) {
     const { limits = [] } = notes;
     for (const [index, limit] of limits.entries()) {
       if (holds(draft, job.id, limit.line) || hasRoom(draft, limit)) {
-        take(draft, job.id, limit);
+        takeAmong(draft, job.id, limit, limits);
         continue;
       }
       if (limit.discard) {
@@ -53,6 +48,11 @@ export const concurrencyLimit: Feature = {
       // It keeps the earlier slots, so that it cannot starve, but none that comes later in the order.
       delete limit.held;
       releaseAll(draft, job, limits.slice(index + 1));
+      // An early holder may need one of the earlier slots, and then each would wait for the other.
+      if (hasEarlyHolder(draft, limit.line)) {
+        releaseAll(draft, job, limits.slice(0, index));
+        neverDrop(limits);
+      }
       park(draft, job, notes, limit);
       return "parked";
     }

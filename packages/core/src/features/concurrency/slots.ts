@@ -8,6 +8,8 @@ export interface Slots {
   holders: Record<string, number>;
   /** Set while jobs may be waiting: the highest limit that any of them asks for. */
   waiting?: number;
+  /** Holders that took their slot out of the fixed order, and so may yet wait for any other limit. */
+  early?: string[];
 }
 
 /** Bounds one change when a limit has been raised a lot. The next release or sweep wakes more. */
@@ -33,12 +35,30 @@ export function hasRoom(draft: Draft, { line, to }: Limit): boolean {
   return !slots.waiting && used(slots) < to;
 }
 
-export function take(draft: Draft, id: string, limit: Limit): void {
+function take(draft: Draft, id: string, limit: Limit): void {
   const slots = slotsOf(draft, limit.line);
   slots.holders[id] = draft.now + limit.duration;
   draft.set(limit.line, slots);
   limit.held = true;
   delete limit.discard;
+}
+
+/** Takes one of a job's limits, noting if it has others to come that the fixed order puts first. */
+export function takeAmong(draft: Draft, id: string, limit: Limit, limits: readonly Limit[]): void {
+  take(draft, id, limit);
+  if (!limits.slice(limits.indexOf(limit)).some(({ line }) => line < limit.line)) return;
+  const slots = slotsOf(draft, limit.line);
+  slots.early = [...new Set(slots.early).add(id)];
+}
+
+export function hasEarlyHolder(draft: Draft, line: string): boolean {
+  return slotsOf(draft, line).early !== undefined;
+}
+
+/** A job that has had its turn is blocked from then on, in the fixed order: a retry must not vanish. */
+export function neverDrop(limits: Limit[]): void {
+  for (const limit of limits) delete limit.discard;
+  limits.sort((a, b) => (a.line < b.line ? -1 : 1));
 }
 
 export function park(draft: Draft, job: StoredJob, notes: Notes, { line, to }: Limit): void {
@@ -53,13 +73,16 @@ export function park(draft: Draft, job: StoredJob, notes: Notes, { line, to }: L
 export function release(draft: Draft, id: string, line: string): void {
   const slots = slotsOf(draft, line);
   delete slots.holders[id];
+  const early = slots.early?.filter((holder) => holder !== id);
+  slots.early = early?.length ? early : undefined;
   handOver(draft, line);
 }
 
-/** Gives each free slot to the first job in line, which is made ready and already holds it. */
-export function handOver(draft: Draft, line: string): void {
+/** Gives each free slot to the first job in line, which is made ready and already holds it. Returns how many. */
+export function handOver(draft: Draft, line: string): number {
   const slots = slotsOf(draft, line);
-  for (let woken = 0; slots.waiting && used(slots) < slots.waiting && woken < MOST_WAKES; woken++) {
+  let woken = 0;
+  for (; slots.waiting && used(slots) < slots.waiting && woken < MOST_WAKES; woken++) {
     const next = draft.firstInLine(line);
     if (!next) break;
     const notes = parseNotes(next.notes);
@@ -71,4 +94,5 @@ export function handOver(draft: Draft, line: string): void {
   }
   if (draft.isLineEmpty(line)) delete slots.waiting;
   save(draft, line, slots);
+  return woken;
 }

@@ -3,13 +3,13 @@ import { parseValue, type Step } from "../../store/draft.ts";
 import { formatNotes, parseNotes, rewrite } from "../../store/notes.ts";
 import type { Feature } from "../feature.ts";
 import { LIMIT_PREFIX } from "./declaration.ts";
-import { handOver, release, type Slots, used } from "./slots.ts";
+import { handOver, neverDrop, release, type Slots, used } from "./slots.ts";
 
 /** Takes slots from jobs that are gone or have not started in time, and restarts lines that nobody will wake. */
 export const sweep: Feature["sweep"] = {
   prefix: LIMIT_PREFIX,
   async inspect(records, now, readJobs) {
-    const repairs: Step<unknown>[] = [];
+    const repairs: Step<boolean>[] = [];
     const overdue: { line: string; id: string }[] = [];
     for (const { key: line, value } of records) {
       const slots = parseValue<Slots>(value);
@@ -20,7 +20,7 @@ export const sweep: Feature["sweep"] = {
     const jobs = new Map((await readJobs([...new Set(overdue.map(({ id }) => id))])).map((job) => [job.id, job]));
     for (const { line, id } of overdue) {
       const job = jobs.get(id);
-      if (!job) repairs.push({ keys: [line], size: 0, apply: (draft) => release(draft, id, line) });
+      if (!job) repairs.push(forget(id, line));
       else if (!mayKeepSlot(job, line, now)) repairs.push(revoke(job, line));
     }
     return repairs;
@@ -34,31 +34,42 @@ function mayKeepSlot(job: StoredJob, line: string, now: number): boolean {
   return job.state === "ready" && job.at + (limit?.duration ?? 0) > now;
 }
 
-function restart(line: string): Step<void> {
+function forget(id: string, line: string): Step<boolean> {
+  return {
+    keys: [line],
+    size: 0,
+    apply(draft) {
+      release(draft, id, line);
+      return true;
+    },
+  };
+}
+
+function restart(line: string): Step<boolean> {
   return {
     keys: [line],
     size: 0,
     apply(draft) {
       const slots = draft.get<Slots>(line);
       if (!slots?.holders) draft.set(line, { holders: {}, waiting: 1 } satisfies Slots);
-      handOver(draft, line);
+      // A line with room may still be right to wait, if its first job has a lower limit than those behind.
+      return handOver(draft, line) > 0;
     },
   };
 }
 
-function revoke(job: StoredJob, line: string): Step<void> {
+function revoke(job: StoredJob, line: string): Step<boolean> {
   return {
     keys: job.state === "blocked" ? [line, job.owner] : [line],
     job,
     size: job.payload.length,
     apply(draft) {
       const notes = parseNotes(job.notes);
-      for (const limit of notes.limits ?? []) {
-        if (limit.line === line) delete limit.held;
-        delete limit.discard;
-      }
+      for (const limit of notes.limits ?? []) if (limit.line === line) delete limit.held;
+      neverDrop(notes.limits ?? []);
       draft.move(job, rewrite(job, { state: job.state, owner: job.owner, at: job.at }, formatNotes(notes)));
       release(draft, job.id, line);
+      return true;
     },
   };
 }

@@ -1,0 +1,94 @@
+import { memory } from "@jobwright/core";
+import { MemoryStore } from "@jobwright/core/adapter";
+import { expect, test } from "vitest";
+import { down, gate, jobClass, openApp, recordKeys, remote, sleep, until } from "./support.ts";
+
+test("closing at any moment of a worker's start ends it and leaves no lease", async () => {
+  for (let calls = 1; calls <= 6; calls++) {
+    const link = remote();
+    const app = openApp({ adapter: link.adapter, jobs: [jobClass("plain")] });
+    const reached = gate();
+    link.before = () => {
+      if (link.calls.length === calls) reached.open();
+      return sleep(2);
+    };
+    const starting = app.work().catch((error) => expect(error.message).toMatch(/closed/));
+    await reached.opened;
+    await Promise.all([app.close(), starting]);
+    expect(recordKeys(link.store, "worker/")).toEqual([]);
+  }
+});
+
+test("a job can stop its own worker", async () => {
+  const Stopper = jobClass("stopper", () => worker.stop({ timeout: "50ms" }));
+  const app = openApp({ jobs: [Stopper] });
+  const worker = await app.work();
+  const handle = await Stopper.performLater();
+  await until(async () => expect(await handle.status()).toBe("gone"));
+});
+
+test("stop ends during an outage, and the job stays stored", async () => {
+  const link = remote();
+  const ran = gate();
+  const Plain = jobClass("plain", () => {
+    link.before = down;
+    ran.open();
+  });
+  const app = openApp({ adapter: link.adapter, jobs: [Plain] });
+  const handle = await Plain.performLater();
+  const worker = await app.work();
+  await ran.opened;
+  await worker.stop({ timeout: "50ms" });
+  expect(link.store.read({ ids: [handle.id] }, Date.now()).jobs).toHaveLength(1);
+});
+
+test("closing the app ends a drain without an error", async () => {
+  const [started, finished] = [gate(), gate()];
+  const Long = jobClass("long", () => {
+    started.open();
+    return finished.opened;
+  });
+  const link = remote();
+  const app = openApp({ adapter: link.adapter, jobs: [Long] });
+  await Long.performLater();
+  const draining = app.drain();
+  await started.opened;
+  await until(() => expect(link.calls.filter((method) => method === "find")).toHaveLength(2));
+  const closing = app.close();
+  link.before = (_, method) => method === "find" && closing;
+  finished.open();
+  await expect(Promise.all([draining, closing])).resolves.toHaveLength(2);
+});
+
+test("a worker started while the app closes does not outlive it", async () => {
+  const store = new MemoryStore();
+  const [started, finished] = [gate(), gate()];
+  const Long = jobClass("long", () => {
+    started.open();
+    return finished.opened;
+  });
+  const app = openApp({ adapter: memory({ store }), jobs: [Long] });
+  await Long.performLater();
+  await app.work();
+  await started.opened;
+  const closing = app.close();
+  await app.work().catch((error) => expect(error.message).toMatch(/closed/));
+  finished.open();
+  await closing;
+  expect(store.watchers.size).toBe(0);
+});
+
+test("a retry on a queue whose prefixed name is too long kills the job, not the worker", async () => {
+  const Mover = jobClass("mover", function () {
+    this.retryJob({ queue: "q".repeat(100) });
+  });
+  const app = openApp({
+    jobs: [Mover],
+    queuePrefix: "p".repeat(100),
+    queueDelimiter: "_".repeat(60),
+    shutdownTimeout: "1s",
+  });
+  const handle = await Mover.set({ queue: "a" }).performLater();
+  await app.work();
+  await expect.poll(() => handle.status(), { timeout: 5000 }).toBe("dead");
+});
