@@ -70,6 +70,12 @@ export const SCENARIOS = {
   bulk: enqueue("Enqueue in bulks of 1,000", 1, true),
   "drain-10": drain(10),
   "drain-100": drain(100),
+  // Node 24 lets the young generation grow to 128 MB on a large machine. This is the most that Node 20 gives it.
+  "drain-small-heap": {
+    ...drain(10),
+    title: "Drain at concurrency 10, `--max-semi-space-size=16`",
+    execArgv: ["--max-semi-space-size=16"],
+  },
   latency,
   ...Object.fromEntries(
     Object.entries(FEATURES).flatMap(([name, parameters]) => [

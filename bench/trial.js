@@ -9,7 +9,10 @@ export async function runTrial(scenario, { contender, url, jobs, scale }) {
   const signal = AbortSignal.timeout(LONGEST_TRIAL);
   const spawn = async () => {
     const options = JSON.stringify({ contender, url, feature: scenario.feature });
-    const child = fork(new URL("actor.js", import.meta.url), [options], { stdio: ["ignore", 2, 2, "ipc"] });
+    const child = fork(new URL("actor.js", import.meta.url), [options], {
+      stdio: ["ignore", 2, 2, "ipc"],
+      execArgv: scenario.execArgv,
+    });
     const exited = once(child, "exit");
     const died = exited.then(([code]) => Promise.reject(new Error(`${contender} exited with code ${code}.`)));
     const answer = async () => (await Promise.race([once(child, "message", { signal }), died]))[0].result;

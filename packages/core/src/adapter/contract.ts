@@ -218,7 +218,8 @@ export interface Capabilities {
    * True wherever a reply can be lost. The adapter then stores each sender's last number and conflicts, atomically with
    * the exchange, for at least a day. Given that number again it writes nothing, and returns the same conflicts and the
    * jobs still running under the claim's stamp. Given a lower one it writes nothing and throws. (It need not remember
-   * an exchange that wrote nothing.)
+   * an exchange that wrote nothing.) A resend that overlaps its original applies once. A resend is never refused
+   * unless the original is known not to have applied.
    *
    * False promises instead that an exchange always ends, and that one which throws has written nothing.
    */
@@ -227,13 +228,14 @@ export interface Capabilities {
 
 /**
  * Any method may be called while others are under way. After an error core tries again, unless it is a `RefusedError`.
- * An adapter connects on first use, and keeps the process alive only during a call or while it is watched.
+ * Every call ends, even if the backend goes silent. An adapter connects on first use, and keeps the process alive
+ * only during a call or while it is watched.
  */
 export interface Adapter {
   readonly capabilities: Capabilities;
   /**
    * Called before anything else, and safe from many processes at once. Brings the storage up to date or, without
-   * `apply`, refuses if it is not. Always refuses storage that is newer than the code.
+   * `apply`, throws `RefusedError` if it is not. Always refuses storage that is newer than the code.
    */
   migrate(options: { readonly apply: boolean }): Promise<void>;
   /** Resolves once what it wrote is as durable as the backend is set to make it. */

@@ -1,7 +1,7 @@
-import { inspect, styleText } from "node:util";
+import { styleText } from "node:util";
 import { messageOf } from "../errors.ts";
 import { clip } from "../input/show.ts";
-import { causesOf } from "../settle/attempt-error.ts";
+import { oneLine, traceOf, typeOf } from "./trace.ts";
 
 export const LOG_LEVELS = ["debug", "info", "warn", "error"] as const;
 export type LogLevel = (typeof LOG_LEVELS)[number];
@@ -52,23 +52,6 @@ export function escapeControls(text: string): string {
   return text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu, (char) =>
     char === "\n" ? "\\n" : `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
-}
-
-const oneLine = (value: unknown) => inspect(value, { breakLength: Number.POSITIVE_INFINITY });
-
-/** A subclass that sets no name of its own inherits "Error". */
-const typeOf = (error: Error) => (error.name === "Error" && error.constructor.name) || error.name;
-
-/** A line for what was thrown and for each cause, and up to `frames` lines of each one's stack. */
-function traceOf(thrown: unknown, frames: number): string[] {
-  return causesOf(thrown).flatMap((error, depth) => {
-    const lead = depth > 0 ? "Caused by: " : "";
-    if (!(error instanceof Error)) return lead + clip(oneLine(error), 1000);
-    // A message can hold lines that look like frames.
-    const stack = String(error.stack).replace(error.message, "");
-    const heading = clip(`${lead}${typeOf(error)}: ${messageOf(error)}`, 1000);
-    return [heading, ...(stack.match(/^ {4}at .*/gm) ?? []).slice(0, frames).map((frame) => clip(frame, 250))];
-  });
 }
 
 function json(level: LogLevel, fields: Fields, msg: string): string {

@@ -1,9 +1,9 @@
 import { infoOf } from "../app/events.ts";
+import { causesOf } from "../app/trace.ts";
 import type { ErrorRule, RetryRule } from "../define/error-rules.ts";
 import type { Job } from "../define/job.ts";
 import type { Run } from "../define/run.ts";
 import type { Notes } from "../store/notes.ts";
-import { causesOf } from "./attempt-error.ts";
 import { DEFAULT_RETRIES, defaultWait, waitFor } from "./backoff.ts";
 import type { Verdict } from "./verdict.ts";
 

@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers";
 import type { StoredJob } from "../adapter/contract.ts";
-import { infoOf, type JobEvent, type JobEventName, logFields } from "../app/events.ts";
+import { infoOf, type JobEvent, logFields } from "../app/events.ts";
 import type { Runtime } from "../app/runtime.ts";
 import { arrive } from "../enqueue/arrival.ts";
 import { UnknownJobClassError } from "../errors.ts";
@@ -43,7 +43,7 @@ export class Settler {
     const waitMs = outcome === "retried" ? (at ? Math.max(0, at - this.#runtime.backend.now()) : delay) : undefined;
     const step = outcome === "interrupted" ? handBackWrite(job, null) : leaveStep(job, destination);
     this.#store(step, () => {
-      this.#announce(outcome, { job: infoOf(job, executions), error: failure?.error, durationMs, waitMs });
+      this.#announce(verdict, { job: infoOf(job, executions), error: failure?.error, durationMs, waitMs });
     });
   }
 
@@ -70,11 +70,11 @@ export class Settler {
     });
   }
 
-  #announce(outcome: JobEventName, event: JobEvent): void {
+  #announce({ outcome, failure }: Verdict, event: JobEvent): void {
     const { events } = this.#runtime;
     const { job, error, waitMs } = event;
     if (outcome === "dead") events.report(error, "Job is dead", job);
-    else if (outcome === "retried" && error !== undefined) {
+    else if (outcome === "retried" && failure) {
       events.log(
         "warn",
         { ...logFields(job), executions: job.executions, waitMs, err: error },

@@ -29,15 +29,17 @@ interface Parts {
 
 /** Starts claimed jobs as slots come free, and passes their verdicts on. */
 export class Runner {
-  readonly running = new Set<Execution>();
   readonly #parts: Parts;
+  /** Each slot's job. A Set would be simpler, but adding and deleting for every job fills the old heap. */
+  readonly #slots: (Execution | undefined)[] = [];
+  readonly #freeSlots: number[] = [];
+  #runningCount = 0;
   readonly #pace = new Pace();
   /** Claimed and not started. Those before `#next` have been taken. */
   #waiting: StoredJob[] = [];
   #next = 0;
   /** Claimed, and waiting for their features' word. */
   #admitting = 0;
-  #busySlots = 0;
   #sliceEnds = 0;
   #isYielding = false;
   #isOpen = true;
@@ -48,7 +50,11 @@ export class Runner {
   }
 
   get held(): number {
-    return this.#waiting.length - this.#next + this.#admitting + this.running.size;
+    return this.#waiting.length - this.#next + this.#admitting + this.#runningCount;
+  }
+
+  get running(): Execution[] {
+    return this.#slots.filter((execution) => execution !== undefined);
   }
 
   room(): number {
@@ -84,7 +90,8 @@ export class Runner {
   /** Only for a process that is about to exit, since these jobs' code has not stopped. */
   handBackRunning(): void {
     for (const { stored, executions } of this.running) this.#parts.settler.settle(stored, INTERRUPTED, executions, 0);
-    this.running.clear();
+    this.#slots.fill(undefined);
+    this.#runningCount = 0;
   }
 
   #admit(job: StoredJob, step: Step<Admission>): void {
@@ -120,7 +127,8 @@ export class Runner {
     this.#isYielding = false;
     this.#sliceEnds = performance.now() + TIME_SLICE;
     inRuntime(runtime, () => {
-      for (let free = concurrency - this.#busySlots; free > 0 && this.#canStart(performance.now()); free--) {
+      const busy = this.#slots.length - this.#freeSlots.length;
+      for (let free = concurrency - busy; free > 0 && this.#canStart(performance.now()); free--) {
         void this.#runSlot();
       }
     });
@@ -137,7 +145,7 @@ export class Runner {
   /** Runs waiting jobs one after another. */
   async #runSlot(): Promise<void> {
     const { runtime, settler, lease } = this.#parts;
-    this.#busySlots++;
+    const slot = this.#freeSlots.pop() ?? this.#slots.push(undefined) - 1;
     let now = performance.now();
     do {
       const job = this.#waiting[this.#next++] as StoredJob;
@@ -153,13 +161,18 @@ export class Runner {
       }
       const startedAt = now;
       const execution = new Execution(runtime, definition, job);
-      this.running.add(execution);
+      this.#slots[slot] = execution;
+      this.#runningCount++;
       const verdict = await execution.toVerdict();
       now = performance.now();
       this.#pace.record(now - startedAt, now);
-      if (this.running.delete(execution)) settler.settle(job, verdict, execution.executions, now - startedAt);
+      // Handed back meanwhile, by a process that is about to exit.
+      if (this.#slots[slot] !== execution) break;
+      this.#slots[slot] = undefined;
+      this.#runningCount--;
+      settler.settle(job, verdict, execution.executions, now - startedAt);
     } while (this.#canStart(now));
-    this.#busySlots--;
+    this.#freeSlots.push(slot);
   }
 
   /** Whatever waits now and still waits when the timer fires has waited too long. */
