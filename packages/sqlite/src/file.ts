@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { Access, Plan } from "@jobwright/sql";
 import { Connection, type Synchronous } from "./connection.ts";
 import { explain, isBusy } from "./errors.ts";
@@ -10,6 +10,7 @@ const SET_UP_PATIENCE = 5000;
 /** SQLite keeps no queue of waiting writers, so one that has written for a whole turn pauses to let them in. */
 const TURN = 50;
 const PAUSE = 2;
+const BRIEF_LOCK = 0.5;
 
 /** A database file that other processes use too. It opens on first use, and waits for locks without blocking. */
 export class SharedFile {
@@ -45,8 +46,10 @@ export class SharedFile {
             { cause: error },
           );
         }
+        // A watcher is woken just before the commit that it heard of ends, and the shortest timer outlasts that.
+        if (waited < BRIEF_LOCK) await nextTurn();
         // Whoever has waited a whole turn tries most often, and so is likely to be next.
-        await sleep(waited > TURN ? 1 : 1 + Math.random() * 3);
+        else await sleep(waited > TURN ? 1 : 1 + Math.random() * 3);
         this.#turnStartedAt = performance.now();
       }
     }
