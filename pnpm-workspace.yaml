@@ -1,6 +1,7 @@
 packages:
   - packages/*
   - conformance-tests
+  - test-servers
   - examples/*
 
 onlyBuiltDependencies:

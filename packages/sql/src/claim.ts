@@ -1,4 +1,5 @@
 import { type Claim, compareTurns, matchesQueue, queuesFor, type StoredJob } from "@jobwright/core/adapter";
+import type { Cursors } from "./cursors.ts";
 import type { Amount, Taken } from "./dialect.ts";
 import { all, one, type Plan } from "./plan.ts";
 import { lastWithPrefix, type Queries, type Turn } from "./queries.ts";
@@ -6,7 +7,7 @@ import { lastWithPrefix, type Queries, type Turn } from "./queries.ts";
 type Head = Turn & { queue: string };
 
 /** Takes ready jobs, pick by pick. */
-export function* takeReady(queries: Queries, claim: Claim): Plan<Taken> {
+export function* takeReady(queries: Queries, claim: Claim, cursors: Cursors | undefined): Plan<Taken> {
   let jobs: readonly StoredJob[] = [];
   let size = 0;
   const keep = (taken: Taken) => {
@@ -17,6 +18,11 @@ export function* takeReady(queries: Queries, claim: Claim): Plan<Taken> {
     const enough = Math.min(claim.limit, jobs.length + limit);
     const hasRoom = () => jobs.length < enough && (jobs.length === 0 || size < claim.maxSize);
     const room = () => ({ limit: enough - jobs.length, maxSize: claim.maxSize - size });
+    const cursor = hasRoom() ? cursors?.take(pattern, claim.except) : undefined;
+    if (cursor) {
+      keep(yield* one(queries.take(cursor.last.queue, room(), claim, cursor.last)));
+      if (jobs.length === enough) cursors?.advance(pattern, jobs, cursor);
+    }
     while (hasRoom()) {
       const heads = pattern.endsWith("*") ? yield* headsOf(queries, pattern, claim) : undefined;
       if (pattern === "*" && heads && heads.length > 1) {
@@ -24,8 +30,12 @@ export function* takeReady(queries: Queries, claim: Claim): Plan<Taken> {
         keep(taken);
         if (more) continue;
       } else {
-        for (const queue of queuesFor(pattern, heads?.map((head) => head.queue) ?? [pattern], claim.except).flat()) {
-          if (hasRoom()) keep(yield* one(queries.take(queue, room(), claim)));
+        const queues = queuesFor(pattern, heads?.map((head) => head.queue) ?? [pattern], claim.except).flat();
+        for (const queue of queues) {
+          if (!hasRoom()) break;
+          const taken = yield* one(queries.take(queue, room(), claim));
+          keep(taken);
+          if (queues.length === 1 && jobs.length === enough) cursors?.advance(pattern, taken.jobs, undefined);
         }
       }
       break;

@@ -1,6 +1,7 @@
 import type { Claim, JobRef, JobState, JobWrite, RecordWrite, StoredJob } from "@jobwright/core/adapter";
 import type { ColumnDataType } from "kysely";
 import type { Plan, Statement } from "./plan.ts";
+import type { SharedQueries } from "./queries.ts";
 import type { Builder, Fragment, Shape } from "./shape.ts";
 import type { Tables } from "./tables.ts";
 
@@ -9,9 +10,13 @@ export interface Dialect {
   readonly tables: Tables;
   readonly syntax: Syntax;
   readonly statements: Statements;
+  /** For a database across a network. */
+  readonly remote?: Remote;
+  /** Replaces shared queries that this database cannot run, or cannot run from an index. */
+  readonly queries?: Partial<SharedQueries>;
   /**
    * Runs a plan as one transaction, and may start it afresh after a rollback. Plans that `migrate` exclude one another
-   * across processes.
+   * across processes. Plans that `read` see one snapshot.
    */
   run<Result>(access: Access, plan: () => Plan<Result>): Promise<Result>;
 }
@@ -52,8 +57,24 @@ export interface Statements {
 
   /** Makes the earliest due jobs ready. */
   promote(amount: Amount, stamp: string): Statement<void>;
-  /** Moves a queue's first ready jobs to running, and returns them in order. */
-  take(queue: string, amount: Amount, claim: Claim): Statement<Taken>;
+  /**
+   * Moves a queue's first ready jobs to running, skipping any that others have locked, and returns them in order. With
+   * `from`, which only a remote dialect gets, it starts there, and takes none if the queue has a more urgent priority.
+   */
+  take(queue: string, amount: Amount, claim: Claim, from?: Pick<StoredJob, "priority" | "rank">): Statement<Taken>;
+}
+
+export interface Remote {
+  /**
+   * Locks the sender's receipt, and sets its number, its time and empty conflicts. If its number was this one or
+   * higher, throws `NumberUsed`, and nothing later in the list takes effect.
+   */
+  openReceipt(sender: string, number: number): Statement<void>;
+  deleteOldReceipts(age: number, limit: number): Statement<void>;
+  /** Tells watchers, once the transaction commits, that these queues have new jobs. */
+  announce?(queues: readonly string[]): Statement<void>;
+  /** Saves a round trip for a plan that knows which of its lists is the last. Otherwise `run` commits. */
+  readonly commit: Statement<void>;
 }
 
 /** At most `limit` jobs, and none after the one that brings their payloads' size in bytes to `maxSize`. */

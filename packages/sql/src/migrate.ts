@@ -3,6 +3,7 @@ import { sql } from "kysely";
 import type { Dialect } from "./dialect.ts";
 import { all, one, type Plan } from "./plan.ts";
 import { MIGRATIONS } from "./schema.ts";
+import type { Shape } from "./shape.ts";
 
 const LATEST = MIGRATIONS.length;
 
@@ -31,12 +32,22 @@ function* upgrade(dialect: Dialect): Plan<void> {
   // Another process may have done it while this one waited for the lock.
   const version = yield* readVersion(dialect);
   if (version === LATEST) return;
-  const { tables, syntax, statements } = dialect;
-  const table = sql.table(tables.schema);
-  const shapes = [
+  yield* all(stepsFrom(version, dialect).map((shape) => dialect.statements.query(shape)));
+}
+
+/** What `migrate` runs on an empty database. */
+export function migrationSql(dialect: Dialect): string {
+  return stepsFrom(0, dialect)
+    .map((shape) => `${shape.sql};\n`)
+    .join("");
+}
+
+function stepsFrom(version: number, dialect: Dialect): Shape[] {
+  const { builder } = dialect.syntax;
+  const table = sql.table(dialect.tables.schema);
+  return [
     ...MIGRATIONS.slice(version).flatMap((migration) => migration(dialect)),
-    sql`delete from ${table}`.compile(syntax.builder),
-    sql`insert into ${table} (version) values (${sql.lit(LATEST)})`.compile(syntax.builder),
+    sql`delete from ${table}`.compile(builder),
+    sql`insert into ${table} (version) values (${sql.lit(LATEST)})`.compile(builder),
   ];
-  yield* all(shapes.map((shape) => statements.query(shape)));
 }

@@ -1,19 +1,24 @@
 import { JOB_STATES, type JobState, type StoredJob, type StoredRecord } from "@jobwright/core/adapter";
 import { sql } from "kysely";
-import type { Dialect } from "./dialect.ts";
+import type { Dialect, Statements, Syntax } from "./dialect.ts";
 import { type Listed, listingQuery } from "./find.ts";
 import { columnList, type Fragment, param } from "./shape.ts";
-import { JOB_COLUMNS, perState, TURN } from "./tables.ts";
+import { JOB_COLUMNS, perState, type Tables, TURN } from "./tables.ts";
 
 export type Turn = Pick<StoredJob, (typeof TURN)[number]>;
 
 /** The last possible name that starts with `prefix`: no name has more than 255 bytes. */
 export const lastWithPrefix = (prefix: string) => prefix + "\u{10FFFF}".repeat(64);
 
-export type Queries = ReturnType<typeof compileQueries>;
+export type SharedQueries = ReturnType<typeof sharedQueries>;
+export type Queries = Statements & SharedQueries;
 
 /** The dialect's own statements, and those that every dialect shares. */
-export function compileQueries({ tables, syntax, statements }: Dialect) {
+export function compileQueries(dialect: Dialect): Queries {
+  return { ...dialect.statements, ...sharedQueries(dialect), ...dialect.queries };
+}
+
+function sharedQueries({ tables, syntax, statements }: { tables: Tables; syntax: Syntax; statements: Statements }) {
   const { builder, now, limit, isOneOf, sizeOf } = syntax;
   const query = <Row, Values extends object = object>(fragment: Fragment) => {
     const shape = fragment.compile(builder);
@@ -21,6 +26,7 @@ export function compileQueries({ tables, syntax, statements }: Dialect) {
   };
   const ready = sql.table(tables.ready);
   const records = sql.table(tables.records);
+  const receipts = sql.table(tables.receipts);
   const key = sql.ref("key");
   const turn = columnList(TURN);
   const jobsIn = (state: JobState) =>
@@ -38,8 +44,6 @@ export function compileQueries({ tables, syntax, statements }: Dialect) {
     )`;
 
   return {
-    ...statements,
-
     records: query<StoredRecord, { keys: readonly string[] }>(sql`${liveRecords} and ${isOneOf("key", param("keys"))}`),
     recordRange: query<StoredRecord, { first: string; last: string; limit: number }>(
       sql`${liveRecords} and ${key} between ${param("first")} and ${param("last")} order by ${key} limit ${limit}`,
@@ -62,6 +66,14 @@ export function compileQueries({ tables, syntax, statements }: Dialect) {
       everywhere: query<Listed>(listingQuery(tables, syntax, state, false)),
       inQueue: query<Listed>(listingQuery(tables, syntax, state, true)),
     })),
+
+    receipt: query<{ number: number; conflicts: string }, { sender: string }>(
+      sql`select number, conflicts from ${receipts} where sender = ${param("sender")}`,
+    ),
+    noteConflicts: query<never, { sender: string; conflicts: string }>(
+      sql`update ${receipts} set conflicts = ${param("conflicts")} where sender = ${param("sender")}`,
+    ),
+    claimedWith: query<StoredJob, { stamp: string }>(sql`${jobsIn("running")} where stamp = ${param("stamp")}`),
 
     nextDue: query<{ at: number | null }>(sql`select min(at) as at from ${sql.table(tables.scheduled)}`),
     /** The first ready job of each queue from `first` to `last`, and perhaps of one more. */

@@ -4,7 +4,7 @@ import type { Shape } from "./shape.ts";
 /** Version n is reached by the n-th entry. A released entry never changes, so it shares no list with other code. */
 export const MIGRATIONS: readonly ((dialect: Dialect) => Shape[])[] = [createTables];
 
-function createTables({ tables, syntax: { builder, types } }: Dialect): Shape[] {
+function createTables({ tables, syntax: { builder, types }, remote }: Dialect): Shape[] {
   const { schema } = builder;
   const byTime = { by_time: ["at", "id"], by_queue: ["queue", "at", "id"] };
   // Every job passes through ready and running, so those two have no index that they can do without.
@@ -37,6 +37,12 @@ function createTables({ tables, syntax: { builder, types } }: Dialect): Shape[] 
       ),
     ];
   });
+  const receipts = schema
+    .createTable(tables.receipts)
+    .addColumn("sender", types.name, (column) => column.notNull().primaryKey())
+    .addColumn("number", types.integer, (column) => column.notNull())
+    .addColumn("at", types.integer, (column) => column.notNull())
+    .addColumn("conflicts", types.text, (column) => column.notNull());
   return [
     ...jobTables,
     schema
@@ -47,6 +53,7 @@ function createTables({ tables, syntax: { builder, types } }: Dialect): Shape[] 
       .addColumn("expires_at", types.integer)
       .addColumn("value", types.text, (column) => column.notNull()),
     schema.createIndex(`${tables.records}_by_expiry`).on(tables.records).column("expires_at"),
+    ...(remote ? [receipts] : []),
     schema.createTable(tables.schema).addColumn("version", "integer", (column) => column.notNull().primaryKey()),
   ].map((statement) => statement.compile());
 }

@@ -1,6 +1,6 @@
 import { JOB_STATES, type JobState } from "@jobwright/core/adapter";
 
-export type Tables = Readonly<Record<JobState | "records" | "schema", string>>;
+export type Tables = Readonly<Record<JobState | "records" | "receipts" | "schema", string>>;
 
 /** The columns of every state's table. */
 export const JOB_COLUMNS = [
@@ -26,5 +26,10 @@ export function perState<T>(make: (state: JobState) => T): Record<JobState, T> {
 export function tablesFor(namespace: string): Tables {
   // Always prefixed: "shop_records" could be the application's own table, and "sqlite_ready" is a reserved name.
   const prefix = namespace === "jobwright" ? namespace : `jobwright_${namespace}`;
-  return { ...perState((state) => `${prefix}_${state}`), records: `${prefix}_records`, schema: `${prefix}_schema` };
+  return {
+    ...perState((state) => `${prefix}_${state}`),
+    records: `${prefix}_records`,
+    receipts: `${prefix}_receipts`,
+    schema: `${prefix}_schema`,
+  };
 }

@@ -41,7 +41,6 @@ export function sqliteAt(root: string, options: { [Name in keyof SqliteOptions]:
   const watches = new Set<() => void>();
   return {
     ...storage,
-    capabilities: { multiProcess: true, replays: false },
     async migrate({ apply }) {
       // Opening would create the file.
       if (!apply && !existsSync(path)) {

@@ -112,7 +112,10 @@ export interface Claim {
   readonly limit: number;
   /** Take no job after the one that brings the payloads' total size (in bytes or characters) to this. */
   readonly maxSize: number;
-  /** Served in order. A queue may match more than once. */
+  /**
+   * Served in order. A queue may match more than once. For 100 ms after filling a pick with 100 jobs or more, an adapter
+   * may go on from where it stopped, and overlook jobs that have come due or that others have put ahead.
+   */
   readonly picks: readonly QueuePick[];
   /** Queues that no pick matches. */
   readonly except: readonly string[];
@@ -217,8 +220,8 @@ export interface Capabilities {
   /**
    * True wherever a reply can be lost. The adapter then stores each sender's last number and conflicts, atomically with
    * the exchange, for at least a day. Given that number again it writes nothing, and returns the same conflicts and the
-   * jobs still running under the claim's stamp. Given a lower one it writes nothing and throws. (It need not remember
-   * an exchange that wrote nothing.) A resend that overlaps its original applies once. A resend is never refused
+   * jobs still running under the claim's stamp. Given a lower one it writes nothing and throws.
+   * A resend that overlaps its original applies once. A resend is never refused
    * unless the original is known not to have applied.
    *
    * False promises instead that an exchange always ends, and that one which throws has written nothing.
@@ -238,6 +241,8 @@ export interface Adapter {
    * `apply`, throws `RefusedError` if it is not. Always refuses storage that is newer than the code.
    */
   migrate(options: { readonly apply: boolean }): Promise<void>;
+  /** What `migrate` would run on an empty database, for `jobwright migrate --print`. It does not connect. */
+  migrationSql?(): string;
   /** Resolves once what it wrote is as durable as the backend is set to make it. */
   exchange(exchange: Exchange): Promise<Outcome>;
   read(request: ReadRequest): Promise<ReadResult>;

@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { Command } from "commander";
 import { escapeControls } from "../app/logger.ts";
 import { JobwrightError, messageOf } from "../errors.ts";
-import { loadApp } from "./load-app.ts";
+import { migrate } from "./migrate.ts";
 import { work } from "./work.ts";
 
 const CONFIG_OPTION = [
@@ -29,12 +29,8 @@ program
   .command("migrate")
   .description("Create or upgrade the backend's storage.")
   .option(...CONFIG_OPTION)
-  .action(async ({ config }) => {
-    const app = await loadApp(config);
-    await app.migrate();
-    await app.close();
-    console.log("The storage is up to date.");
-  });
+  .option("--print", "print the SQL that sets up an empty database, and change nothing")
+  .action(migrate);
 
 // A closed pipe on the log must not end a worker in the middle of its jobs.
 process.stdout.on("error", () => {});

@@ -1,0 +1,46 @@
+import { performance } from "node:perf_hooks";
+import { compareTurns, type JobWrite, matchesQueue, type StoredJob } from "@jobwright/core/adapter";
+
+/** Jobs that others put ahead of a cursor, or into another queue of its pick, wait at most this many milliseconds. */
+const LIFE = 100;
+/** A smaller claim means a pace at which every claim would rewind anyway. */
+const SMALLEST_CLAIM = 100;
+
+interface Cursor {
+  readonly last: Pick<StoredJob, "queue" | "priority" | "rank" | "id">;
+  readonly expiresAt: number;
+}
+
+/**
+ * Where each pick's last large claim ended. A server keeps the index entries of deleted rows until it vacuums or
+ * purges them, and for as long as any older transaction is open, so a claim that starts at the front of its queue
+ * walks over every job claimed since.
+ */
+export class Cursors {
+  readonly #byPattern = new Map<string, Cursor>();
+
+  /** Removes the cursor, so that a claim that fails or comes up short rewinds. */
+  take(pattern: string, except: readonly string[]): Cursor | undefined {
+    const cursor = this.#byPattern.get(pattern);
+    this.#byPattern.delete(pattern);
+    return cursor && cursor.expiresAt > performance.now() && !except.includes(cursor.last.queue) ? cursor : undefined;
+  }
+
+  /** After a pick that was filled from the only queue that had jobs for it. */
+  advance(pattern: string, jobs: readonly StoredJob[], from: Cursor | undefined): void {
+    if (!from && jobs.length < SMALLEST_CLAIM) return;
+    const { queue, priority, rank, id } = jobs.at(-1) as StoredJob;
+    const expiresAt = from?.expiresAt ?? performance.now() + LIFE;
+    this.#byPattern.set(pattern, { last: { queue, priority, rank, id }, expiresAt });
+  }
+
+  /** Wakes and hand-backs put jobs ahead of a cursor. */
+  rewindFor(written: readonly JobWrite[]): void {
+    for (const [pattern, { last }] of this.#byPattern) {
+      const isOverlooked = (job: JobWrite) =>
+        job.state === "ready" &&
+        (job.queue === last.queue ? compareTurns(job, last) <= 0 : matchesQueue(pattern, job.queue));
+      if (written.some(isOverlooked)) this.#byPattern.delete(pattern);
+    }
+  }
+}
