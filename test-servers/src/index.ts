@@ -1,1 +1,5 @@
-export {};
+export { installMissing } from "./install.ts";
+export type { Kind } from "./kinds/index.ts";
+export { startProxy } from "./proxy.ts";
+export { type Server, startServer } from "./server.ts";
+export { canStart, sharedUrl } from "./shared.ts";

@@ -1,0 +1,37 @@
+import { spawnSync } from "node:child_process";
+import { KINDS, type Kind } from "./kinds/index.ts";
+import { findProgram, isInstalled, isRoot } from "./programs.ts";
+
+// Debian starts no service while policy-rc.d exits with 101. The traps restore the machine's own, also on Ctrl-C.
+const APT_WITHOUT_SERVICES = `
+policy=/usr/sbin/policy-rc.d
+kept=$policy.before-jobwright
+restore() { rm -f $policy; if [ -e $kept ] || [ -L $kept ]; then mv $kept $policy; fi; }
+if [ -e $policy ] && ! grep -q jobwright $policy; then mv $policy $kept; fi
+trap restore EXIT
+trap 'exit 1' INT TERM HUP
+printf '#!/bin/sh\\n# jobwright\\nexit 101\\n' > $policy
+chmod 755 $policy
+export DEBIAN_FRONTEND=noninteractive
+apt-get update -qq
+apt-get install -qq --no-install-recommends -o DPkg::Lock::Timeout=120 "$@"
+`;
+
+const packagesOf = (kinds: Kind[], manager: "apt" | "brew") =>
+  kinds.flatMap((kind) => KINDS[kind].recipe?.packages[manager] ?? []);
+
+export function installLine(kinds: Kind[]) {
+  if (process.platform === "darwin") return `brew install ${packagesOf(kinds, "brew").join(" ")}`;
+  return `sudo apt-get install ${packagesOf(kinds, "apt").join(" ")}`;
+}
+
+/** Installs what is missing, where apt can do so without asking anything. Elsewhere it does nothing. */
+export function installMissing(kinds: Kind[]) {
+  const missing = kinds.filter((kind) => !isInstalled(kind));
+  const packages = packagesOf(missing, "apt");
+  if (packages.length === 0 || !findProgram("apt-get")) return;
+  if (!isRoot && spawnSync("sudo", ["-n", "true"]).status !== 0) return;
+  console.error(`Installing ${packages.join(", ")} with apt-get. No system service is started.`);
+  const script = ["-c", APT_WITHOUT_SERVICES, "sh", ...packages];
+  spawnSync(isRoot ? "sh" : "sudo", isRoot ? script : ["-n", "sh", ...script], { stdio: ["ignore", 2, 2] });
+}
