@@ -221,8 +221,7 @@ export interface Capabilities {
    * True wherever a reply can be lost. The adapter then stores each sender's last number and conflicts, atomically with
    * the exchange, for at least a day. Given that number again it writes nothing, and returns the same conflicts and the
    * jobs still running under the claim's stamp. Given a lower one it writes nothing and throws.
-   * A resend that overlaps its original applies once. A resend is never refused
-   * unless the original is known not to have applied.
+   * A resend that overlaps its original applies once.
    *
    * False promises instead that an exchange always ends, and that one which throws has written nothing.
    */

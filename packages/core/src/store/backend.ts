@@ -61,17 +61,24 @@ export class Backend {
     };
     const { adapter } = this.#options;
     let firstFailure: unknown;
+    let mayHaveApplied = false;
     for (let pause = 10; ; pause = Math.min(pause * 2, LONGEST_PAUSE)) {
       if (this.#closed) throw new ConfigurationError("This app has been closed. Call configure() for a new one.");
       const startedAt = performance.now();
       const longest = (firstFailure === undefined && resendAfter) || this.timeout;
       const allowed = Math.max(SHORTEST_ATTEMPT, Math.min(longest, deadline - startedAt));
+      let isSent = false;
       try {
         if (!this.isReady) await within(allowed, this.#prepare());
+        isSent = true;
         // Without replays an exchange must not be sent again while it might still apply.
         return await (adapter.capabilities.replays ? within(allowed, operation(adapter)) : operation(adapter));
       } catch (error) {
-        if (error instanceof RefusedError || error instanceof ConfigurationError) throw this.#explain(error);
+        const isRefusal = error instanceof RefusedError || error instanceof ConfigurationError;
+        // A refusal says nothing about an earlier attempt whose reply was lost.
+        if (isRefusal && !mayHaveApplied) throw this.#explain(error);
+        if (isRefusal) firstFailure = new BackendError(messageOf(error));
+        mayHaveApplied ||= isSent && adapter.capabilities.replays;
         const isFirst = firstFailure === undefined;
         firstFailure ??= error;
         const now = performance.now();
