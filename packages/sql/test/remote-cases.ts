@@ -121,7 +121,7 @@ export function defineRemoteCases({ kind, query, lend }) {
       "a killed server loses no acknowledged job and repeats no running one",
       async (context) => {
         const server = await startServer(kind);
-        let finish;
+        let finish = () => {};
         const outage = new Promise((resolve) => (finish = resolve));
         const options = { url: server.url, namespace: freshNamespace(), lease: "4s" };
         const first = openApp(context, options, () => outage);

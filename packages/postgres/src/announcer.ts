@@ -1,0 +1,66 @@
+import querystring from "node:querystring";
+import { type Plan, param, type Statement } from "@jobwright/sql";
+import { sql } from "kysely";
+import type { Connections } from "./connections.ts";
+import { command, statement } from "./statement.ts";
+import { compile } from "./syntax.ts";
+import { commit, transact } from "./transaction.ts";
+
+/** Commits that notify take turns across the whole server, so a process sends one in this many milliseconds at most. */
+const INTERVAL = 2;
+const LONGEST_PAYLOAD = 7999;
+const NOTIFY = compile(sql`select pg_notify(${param("channel")}, ${param("payload")})`);
+
+/** Undefined means any queue. */
+export const queuesIn = (payload?: string) =>
+  payload ? payload.split(",").map((name) => querystring.unescape(name)) : undefined;
+
+/** Tells listeners which queues have new jobs: with the commit when it has been quiet, or else shortly after. */
+export class Announcer {
+  readonly #connections: Connections;
+  readonly #channel: string;
+  readonly #owed = new Set<string>();
+  #sentAt = Number.NEGATIVE_INFINITY;
+  #timer: NodeJS.Timeout | undefined;
+  #sending: Promise<void> | undefined;
+
+  constructor(connections: Connections, channel: string) {
+    this.#connections = connections;
+    this.#channel = channel;
+  }
+
+  announce(queues: readonly string[]): Statement<void> {
+    return statement((context) => {
+      if (performance.now() - this.#sentAt >= INTERVAL) return this.#notify(queues).run(context);
+      context.afterCommit.push(() => {
+        for (const queue of queues) this.#owed.add(queue);
+        this.#timer ??= setTimeout(() => this.flush(), 2 * INTERVAL);
+      });
+    });
+  }
+
+  /** Sends what is owed. If that fails, polling finds the jobs. */
+  async flush(): Promise<void> {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    if (this.#owed.size > 0) {
+      const notify = this.#notify([]);
+      const plan = function* (): Plan<void> {
+        yield [notify, commit];
+      };
+      this.#sending = transact(this.#connections, "write", plan).catch(() => {});
+    }
+    await this.#sending;
+  }
+
+  /** Takes along whatever is owed, so under steady load no separate transaction is needed. */
+  #notify(queues: readonly string[]): Statement<void> {
+    // In ASCII, which every database encoding passes on unchanged.
+    const names = [...new Set([...queues, ...this.#owed])].map(encodeURIComponent).join();
+    this.#owed.clear();
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.#sentAt = performance.now();
+    return command(NOTIFY, { channel: this.#channel, payload: names.length > LONGEST_PAYLOAD ? "" : names });
+  }
+}

@@ -1,0 +1,84 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import pg from "pg";
+import { Connection, LONGEST_SILENCE, Silence, sever } from "./connection.ts";
+
+type PooledClient = pg.PoolClient & pg.Client;
+
+const ignore = () => {};
+
+/** Lends out connections from the user's pool, or from one of its own. */
+export class Connections {
+  readonly #lent: pg.Pool | undefined;
+  readonly #config: pg.PoolConfig;
+  readonly #known = new WeakMap<pg.Client, Connection>();
+  readonly #inUse = new Set<PooledClient>();
+  #pool: pg.Pool | undefined;
+  #lastSilence = Number.NEGATIVE_INFINITY;
+
+  constructor(source: { pool: pg.Pool } | { config: pg.PoolConfig }) {
+    this.#lent = "pool" in source ? source.pool : undefined;
+    this.#config = "pool" in source ? source.pool.options : source.config;
+  }
+
+  /** One outside the pool, so that listening cannot starve it. */
+  newClient(): pg.Client {
+    return new pg.Client(this.#config);
+  }
+
+  async take(): Promise<Connection> {
+    const client = await this.#checkOut();
+    // The pool hears errors only from idle clients, and an unheard one ends the process.
+    client.on("error", ignore);
+    this.#inUse.add(client);
+    const known = this.#known.get(client);
+    if (known && known.openedAt > this.#lastSilence) return known;
+    if (known) {
+      // Whatever silenced one connection has probably silenced the others, and each would take as long to find out.
+      this.discard(known);
+      return this.take();
+    }
+    const connection = new Connection(client);
+    try {
+      await connection.inspect();
+    } catch (error) {
+      this.discard(connection, error);
+      throw error;
+    }
+    this.#known.set(client, connection);
+    return connection;
+  }
+
+  release({ client }: Connection): void {
+    if (!this.#inUse.delete(client as PooledClient)) return;
+    client.off("error", ignore);
+    (client as PooledClient).release();
+  }
+
+  discard({ client }: Pick<Connection, "client">, cause?: unknown): void {
+    if (cause instanceof Silence) this.#lastSilence = performance.now();
+    if (!this.#inUse.delete(client as PooledClient)) return;
+    sever(client);
+    (client as PooledClient).release(true);
+  }
+
+  async close(): Promise<void> {
+    const pool = this.#pool;
+    this.#pool = undefined;
+    for (const client of this.#inUse) this.discard({ client });
+    if (this.#lent) pool?.off("error", ignore);
+    else await Promise.race([pool?.end(), sleep(1000, undefined, { ref: false })]);
+  }
+
+  #checkOut(): Promise<PooledClient> {
+    this.#pool ??= (this.#lent ?? new pg.Pool(this.#config)).on("error", ignore);
+    const connecting = this.#pool.connect() as Promise<PooledClient>;
+    if (this.#config.connectionTimeoutMillis) return connecting;
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(() => {
+        reject(new Error(`the pool gave no connection within ${LONGEST_SILENCE / 1000} s`));
+        connecting.then((late) => late.release(), ignore);
+      }, LONGEST_SILENCE);
+      connecting.then(resolve, reject).finally(() => clearTimeout(timer));
+    });
+  }
+}

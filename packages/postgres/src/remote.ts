@@ -1,0 +1,25 @@
+import { param, type Remote, type Tables } from "@jobwright/sql";
+import { sql } from "kysely";
+import type { Announcer } from "./announcer.ts";
+import { command } from "./statement.ts";
+import { compile, syntax } from "./syntax.ts";
+import { commit } from "./transaction.ts";
+
+export function remote(tables: Tables, announcer: Announcer): Remote {
+  const receipts = sql.table(tables.receipts);
+  const open = compile(sql`
+    insert into ${receipts} as old (sender, number, at, conflicts)
+    values (${param("sender")}, ${param("number")}, ${syntax.now}, '')
+    on conflict (sender) do update
+    set number = case when excluded.number > old.number then excluded.number end, at = excluded.at, conflicts = ''`);
+  const deleteOld = compile(sql`
+    delete from ${receipts} where ctid = any(array(
+      select ctid from ${receipts} where at < ${syntax.now} - ${param("age")} limit ${syntax.limit} for update skip locked
+    ))`);
+  return {
+    openReceipt: (sender, number) => command(open, { sender, number }),
+    deleteOldReceipts: (age, limit) => command(deleteOld, { age, limit }),
+    announce: (queues) => announcer.announce(queues),
+    commit,
+  };
+}

@@ -1,0 +1,121 @@
+import type { JobRef, JobWrite } from "@jobwright/core/adapter";
+import { columnList, JOB_COLUMNS, param, perState, type Shape, type Statements, type Tables } from "@jobwright/sql";
+import { sql } from "kysely";
+import type { Batch } from "./batch.ts";
+import { moves } from "./moves.ts";
+import { command, query, statement } from "./statement.ts";
+import { compile, syntax } from "./syntax.ts";
+
+/** The fields of a `JobWrite` that are sent, each as one array, since a statement has at most 65,535 parameters. */
+const SENT = {
+  id: "text",
+  name: "text",
+  queue: "text",
+  priority: "integer",
+  rank: "bigint",
+  owner: "text",
+  at: "bigint",
+  delay: "bigint",
+  notes: "text",
+  payload: "text",
+} as const;
+const SENT_FIELDS = Object.keys(SENT) as (keyof typeof SENT)[];
+
+const arrayOf = (name: string, type: string) => sql`${param(name)}::${sql.raw(type)}[]`;
+
+export function statements(tables: Tables): Statements {
+  const { now, isOneOf } = syntax;
+  const records = sql.table(tables.records);
+  const clock = compile(sql`select ${now}`);
+  // Unlike to_regclass, this sees a table that was made while the transaction waited for the migration lock.
+  const findTable = compile(sql`select from pg_class where relname = ${param("name")} and pg_table_is_visible(oid)`);
+  // FOR UPDATE cannot lock an absent key, so it gets an expired row. DO UPDATE locks a row even where it changes nothing.
+  const lockKeys = compile(sql`
+    insert into ${records} (key, stamp, at, expires_at, value) select unnest(${arrayOf("keys", "text")}), '', 0, 0, ''
+    on conflict (key) do update set stamp = '' where false`);
+  const recordStamps = compile(sql`
+    select key, stamp from ${records}
+    where ${isOneOf("key", param("keys"))} and (expires_at is null or expires_at > ${now})`);
+  const putRecords = compile(sql`
+    insert into ${records} (key, stamp, at, expires_at, value)
+    select key, ${param("stamp")}, ${now}, ${now} + ttl, value
+    from unnest(${arrayOf("keys", "text")}, ${arrayOf("ttls", "bigint")}, ${arrayOf("values", "text")}) put (key, ttl, value)
+    on conflict (key) do update
+    set stamp = excluded.stamp, at = excluded.at, expires_at = excluded.expires_at, value = excluded.value`);
+  const deleteExpired = compile(sql`
+    delete from ${records} where ctid = any(array(
+      select ctid from ${records} where expires_at <= ${now} order by expires_at limit ${syntax.limit} for update skip locked
+    ))`);
+  const shapes = perState((state) => {
+    const table = sql.table(tables[state]);
+    const stored = { at: sql`coalesce(at, ${now} + delay)`, stamp: param("stamp") };
+    return {
+      lock: compile(sql`select id, stamp from ${table} where ${isOneOf("id", param("ids"))} order by id for update`),
+      insert: compile(sql`
+        insert into ${table} (${columnList(JOB_COLUMNS)})
+        select ${sql.join(JOB_COLUMNS.map((column) => stored[column as "at"] ?? sql.ref(column)))}
+        from unnest(${sql.join(SENT_FIELDS.map((field) => arrayOf(field, SENT[field])))}) job (${columnList(SENT_FIELDS)})`),
+      // Says which went only if some did not.
+      delete: compile(sql`
+        with gone as (delete from ${table} where ${isOneOf("id", param("ids"))} and stamp = ${param("stamp")} returning id)
+        select case when count(*) < ${param("count")} then (select coalesce(json_agg(id), '[]') from gone) end from gone`),
+    };
+  });
+
+  return {
+    ...moves(tables),
+    query,
+    clock: statement(async ({ batch }) => {
+      const rows = batch.add(clock);
+      await batch.done;
+      return Number(rows[0]?.[0]);
+    }),
+    hasTable: (name) => statement(async ({ batch }) => (await batch.query(findTable, { name })).length > 0),
+
+    lockRecords: (keys) =>
+      statement(({ batch }) => {
+        // Sorted, so that two transactions never take these locks in opposite orders.
+        batch.add(lockKeys, { keys: keys.toSorted() });
+        // A statement of its own, to see what the last holder of each lock wrote.
+        return batch.query(recordStamps, { keys });
+      }),
+    putRecords: (writes, stamp) =>
+      command(putRecords, {
+        stamp,
+        keys: writes.map(({ key }) => key),
+        ttls: writes.map(({ ttl }) => ttl),
+        values: writes.map(({ value }) => value),
+      }),
+    deleteExpiredRecords: (limit) => command(deleteExpired, { limit }),
+
+    lockJobs: (state, ids) => query(shapes[state].lock, { ids }),
+    insertJobs: (state, jobs, stamp) => command(shapes[state].insert, { ...columnsOf(jobs), stamp }),
+    deleteJobs: (state, jobs) => statement(({ batch }) => deleteJobs(batch, shapes[state].delete, jobs)),
+  };
+}
+
+function columnsOf(jobs: readonly JobWrite[]): object {
+  return Object.fromEntries(SENT_FIELDS.map((field) => [field, jobs.map((job) => job[field])]));
+}
+
+/** One statement for each stamp: the jobs of a claim share theirs, and no join is left for the planner to get wrong. */
+async function deleteJobs(batch: Batch, shape: Shape, jobs: readonly JobRef[]): Promise<number[]> {
+  const byStamp = new Map<string, number[]>();
+  jobs.forEach(({ stamp }, index) => {
+    const indexes = byStamp.get(stamp);
+    if (indexes) indexes.push(index);
+    else byStamp.set(stamp, [index]);
+  });
+  const idAt = (index: number) => (jobs[index] as JobRef).id;
+  const groups = [...byStamp].map(([stamp, indexes]) => ({
+    indexes,
+    rows: batch.add(shape, { stamp, ids: indexes.map(idAt), count: indexes.length }),
+  }));
+  await batch.done;
+  return groups.flatMap(({ indexes, rows }) => {
+    const list = rows[0]?.[0];
+    if (!list) return [];
+    const gone = new Set<string>(JSON.parse(list));
+    return indexes.filter((index) => !gone.delete(idAt(index)));
+  });
+}

@@ -1,0 +1,172 @@
+import { ConfigurationError, configure, RefusedError } from "@jobwright/core";
+import { postgres } from "@jobwright/postgres";
+import { canStart, sharedUrl, startServer } from "@jobwright/test-servers";
+import pg from "pg";
+import { describe, expect, test, vi } from "vitest";
+import { freshNamespace, openApp } from "../../sql/test/remote-cases.ts";
+import { query, withDatabase } from "./support.ts";
+
+const url = sharedUrl("postgres");
+const until = (check) => vi.waitFor(check, { timeout: 20_000, interval: 20 });
+const upTo = (length) => Array.from({ length }, (_, index) => index);
+
+async function freshDatabase(options = "") {
+  const name = freshNamespace();
+  await query(url, `create database ${name} ${options}`);
+  return { name, url: withDatabase(url, name) };
+}
+
+async function connect({ onTestFinished }, to) {
+  const client = new pg.Client(to);
+  await client.connect();
+  onTestFinished(() => client.end());
+  return client;
+}
+
+describe("options", () => {
+  test.each([
+    ["postgres://user:s3cr3t@host:port/db", /malformed/],
+    ["postgres://user:s3cr3t#x@host/db", /percent-encode/],
+    ["postgres://user:123/s3cr3t@host/db", /percent-encode/],
+    ["postgres:s3cr3t", /looks like/],
+    ["postgres://user:s3cr3t@host/db?sslmode=requier", /Did you mean "require"/],
+    ["postgres://user:s3cr3t@host/db?ssl-mode=require", /Did you mean "sslmode"/],
+    ["postgres://user:s3cr3t@host/db?sslrootcert=/no/such/file", /TLS settings.*no such file/],
+  ])("%s is refused at once, without its password", (typed, message) => {
+    expect(() => configure({ url: typed })).toThrow(ConfigurationError);
+    expect(() => configure({ url: typed })).toThrow(message);
+    expect(() => configure({ url: typed })).not.toThrow(/s3cr3t/);
+  });
+
+  test("it takes a url or a pool, and only a real pool", () => {
+    expect(() => postgres({})).toThrow(/exactly one/);
+    expect(() => postgres({ url: "postgres://localhost/db", pool: new pg.Pool() })).toThrow(/exactly one/);
+    expect(() => postgres({ pool: new pg.Client() })).toThrow(/must be a Pool/);
+    expect(() => postgres({ pool: new pg.Pool({ pipeline: true }) })).toThrow(/pipeline mode/);
+    expect(() => postgres({ uri: "x" })).toThrow(/Did you mean "url"/);
+  });
+});
+
+describe.skipIf(!url)("postgres", () => {
+  test("a LATIN1 database in Berlin time gives the same text and the same instants", async (context) => {
+    const database = await freshDatabase("encoding 'LATIN1' locale 'C' template template0");
+    await query(url, `alter database ${database.name} set timezone = 'Europe/Berlin'`);
+    const { app, enqueue, runs } = openApp(context, { url: database.url });
+    const waitUntil = new Date(Date.now() + 86_400_000);
+    const later = await enqueue("later", { waitUntil, queue: "é😀" });
+    const now = await enqueue("é😀日本", { queue: "é😀" });
+    expect(await app.jobs.get(later.id)).toMatchObject({ at: waitUntil, queue: "é😀" });
+    expect(Math.abs((await app.jobs.get(now.id)).at - Date.now())).toBeLessThan(60_000);
+    await app.drain({ queues: ["é*"] });
+    expect(runs).toEqual(["é😀日本"]);
+  });
+
+  test("a missing database and a missing right are refused with the remedy", async (context) => {
+    const missing = openApp(context, { url: withDatabase(url, "no_such_database") });
+    await expect(missing.enqueue(1)).rejects.toThrow(/does not exist.*Create the database/);
+
+    const database = await freshDatabase();
+    await query(
+      database.url,
+      `create user ${database.name} password 'weak-user'; revoke all on schema public from public`,
+    );
+    const weak = Object.assign(new URL(database.url), { username: database.name, password: "weak-user" }).href;
+    const refusal = await openApp(context, { url: weak })
+      .enqueue(1)
+      .catch((error) => error);
+    expect(refusal).toBeInstanceOf(RefusedError);
+    expect(refusal.message).toMatch(/migrate --print/);
+  });
+
+  test("a deadlock is retried, and never reaches the caller", async (context) => {
+    const namespace = freshNamespace();
+    const adapter = postgres({ url, namespace });
+    context.onTestFinished(() => adapter.close());
+    await adapter.migrate({ apply: true });
+    const write = (number, stamp) => {
+      const records = ["a", "b"].map((key) => ({ key, stamp, value: `v${number}` }));
+      return adapter.exchange({ sender: "s", number, stamp: `s.${number}`, changes: [{ records }] });
+    };
+    await write(1, null);
+
+    const rival = await connect(context, url);
+    const lock = (key) => rival.query(`select from jobwright_${namespace}_records where key = '${key}' for update`);
+    // The rival never looks for a deadlock, so the adapter is the victim.
+    await rival.query("begin; set local deadlock_timeout = '1min'");
+    await lock("b");
+    const writing = write(2, "s.1");
+    await until(async () => {
+      const blocked = `select from pg_stat_activity where ${rival.processID} = any(pg_blocking_pids(pid))`;
+      expect(await query(url, blocked)).toHaveLength(1);
+    });
+    await lock("a");
+    await rival.query("commit");
+    expect((await writing).conflicts).toEqual([]);
+    expect((await adapter.read({ keys: ["a"] })).records[0].value).toBe("v2");
+  });
+
+  test("a run of enqueues sends few notifications, and the last job is still announced", async (context) => {
+    const namespace = freshNamespace();
+    const { enqueue } = openApp(context, { url, namespace });
+    const listener = await connect(context, url);
+    const heard = [];
+    listener.on("notification", ({ payload }) => heard.push(payload));
+    await listener.query(`listen jobwright_${namespace}_ready`);
+    await Promise.all(upTo(500).map((n) => enqueue(n)));
+    await enqueue("last", { queue: "last one" });
+    await until(() => expect(heard.join()).toContain("last%20one"));
+    expect(heard.length).toBeLessThanOrEqual(2);
+  });
+
+  test("a listener whose connection is ended listens again, and wakes for what it missed", async (context) => {
+    const database = await freshDatabase();
+    const adapter = postgres({ url: database.url });
+    context.onTestFinished(() => adapter.close());
+    const wakes = [];
+    adapter.watch((queues) => wakes.push(queues));
+    await until(() => expect(wakes).toEqual([undefined]));
+    await query(url, `select pg_terminate_backend(pid) from pg_stat_activity where datname = '${database.name}'`);
+    await until(() => expect(wakes).toEqual([undefined, undefined]));
+    await query(database.url, "notify jobwright_ready, 'mail'");
+    await until(() => expect(wakes.at(-1)).toEqual(["mail"]));
+  });
+
+  test("after a bulk load that the statistics know nothing of, claims read only what they take", async (context) => {
+    const database = await freshDatabase();
+    const { app, enqueue, enqueueAll } = openApp(context, { url: database.url, namespace: "jobwright" });
+    await app.migrate();
+    await query(database.url, "alter table jobwright_ready set (autovacuum_enabled = off); analyze");
+    // Plans are cached while the tables are empty.
+    await Promise.all([enqueue("early"), enqueue("early", { queue: "other" })]);
+    await app.drain();
+    await enqueueAll(upTo(30_000), { queue: "backlog" });
+    await app.queues.pause("backlog");
+    await Promise.all([enqueueAll(upTo(50)), enqueueAll(upTo(50), { queue: "other" })]);
+    await app.drain();
+    await app.close();
+
+    await until(async () => {
+      const [{ deleted, read }] = await query(
+        database.url,
+        `select n_tup_del::int as deleted, (seq_tup_read + idx_tup_fetch)::int as read
+         from pg_stat_user_tables where relname = 'jobwright_ready'`,
+      );
+      expect(deleted).toBe(102);
+      expect(read).toBeLessThan(5000);
+    });
+  });
+
+  test.skipIf(!canStart("postgres"))("TLS is verified, however its parameters are typed", async (context) => {
+    const server = await startServer("postgres", { tls: true });
+    context.onTestFinished(() => server.destroy());
+    const untrusted = openApp(context, { url: `${server.url}?SSLMODE=Verify-Full` });
+    await expect(untrusted.enqueue(1)).rejects.toThrow(/sslrootcert/);
+
+    const byName = server.url.replace("127.0.0.1", "localhost");
+    const trusted = openApp(context, { url: `${byName}?sslmode=verify-full&sslrootcert=${server.caFile}` });
+    await trusted.enqueue(1);
+    const sessions =
+      "select distinct ssl from pg_stat_ssl join pg_stat_activity using (pid) where application_name = 'jobwright'";
+    expect(await query(server.url, sessions)).toEqual([{ ssl: true }]);
+  });
+});
