@@ -1,1 +1,1 @@
-export {};
+export { fromUrl as default, type MysqlOptions, mysql } from "./adapter.ts";

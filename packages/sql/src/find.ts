@@ -33,14 +33,23 @@ const PAGE_SIZE = 4 * BOUNDS.batchSize;
 
 const isLatestFirst = (state: JobState) => state === "dead" || state === "finished";
 
+interface ListingSyntax extends Syntax {
+  /** Compares the columns, as one row, with the parameters of the same names. */
+  follows?(columns: readonly string[], operator: Fragment): Fragment;
+}
+
+const compareRows = (columns: readonly string[], operator: Fragment) =>
+  sql`(${columnList(columns)}) ${operator} (${paramList(columns)})`;
+
 /** The jobs that follow a position, without their payloads. */
-export function listingQuery(tables: Tables, { sizeOf, limit }: Syntax, state: JobState, inQueue: boolean): Fragment {
+export function listingQuery(tables: Tables, syntax: ListingSyntax, state: JobState, inQueue: boolean): Fragment {
+  const { sizeOf, limit, follows = compareRows } = syntax;
   const order = ORDERS[state].filter((column) => !inQueue || column !== "queue");
-  const [follows, direction] = isLatestFirst(state) ? [sql`<`, sql`desc`] : [sql`>`, sql`asc`];
+  const [operator, direction] = isLatestFirst(state) ? [sql`<`, sql`desc`] : [sql`>`, sql`asc`];
   return sql`
     select ${columnList([...Object.keys(FRONT), "name", "stamp"])}, ${sizeOf("payload")} + ${sizeOf("notes")} as size
     from ${sql.table(tables[state])}
-    where (${columnList(order)}) ${follows} (${paramList(order)}) ${inQueue ? sql`and queue = ${param("queue")}` : sql``}
+    where ${follows(order, operator)} ${inQueue ? sql`and queue = ${param("queue")}` : sql``}
     order by ${sql.join(order.map((column) => sql`${sql.ref(column)} ${direction}`))} limit ${limit}`;
 }
 

@@ -1,10 +1,23 @@
-import type { Dialect } from "./dialect.ts";
+import type { CreateTableBuilder } from "kysely";
+import type { Dialect, Syntax } from "./dialect.ts";
 import type { Shape } from "./shape.ts";
 
 /** Version n is reached by the n-th entry. A released entry never changes, so it shares no list with other code. */
 export const MIGRATIONS: readonly ((dialect: Dialect) => Shape[])[] = [createTables];
 
-function createTables({ tables, syntax: { builder, types }, remote }: Dialect): Shape[] {
+type Table = CreateTableBuilder<string, string>;
+
+interface SchemaSyntax extends Syntax {
+  /** Adds the database's table options, and whatever `sizeOf` needs for the `sized` columns. */
+  finishTable?(table: Table, sized: readonly string[]): Table;
+}
+
+function createTables({ tables, syntax, remote }: Dialect): Shape[] {
+  const { builder, types, finishTable = (table: Table) => table }: SchemaSyntax = syntax;
+  const finish =
+    (...sized: string[]) =>
+    (table: Table) =>
+      finishTable(table, sized);
   const { schema } = builder;
   const byTime = { by_time: ["at", "id"], by_queue: ["queue", "at", "id"] };
   // Every job passes through ready and running, so those two have no index that they can do without.
@@ -31,7 +44,8 @@ function createTables({ tables, syntax: { builder, types }, remote }: Dialect): 
         .addColumn("stamp", types.name, (column) => column.notNull())
         // Large values come last, so that reading the others never walks their overflow pages.
         .addColumn("notes", types.text, (column) => column.notNull())
-        .addColumn("payload", types.text, (column) => column.notNull()),
+        .addColumn("payload", types.text, (column) => column.notNull())
+        .$call(finish("notes", "payload")),
       ...Object.entries<string[]>(named).map(([name, columns]) =>
         schema.createIndex(`${table}_${name}`).on(table).columns(columns),
       ),
@@ -42,7 +56,8 @@ function createTables({ tables, syntax: { builder, types }, remote }: Dialect): 
     .addColumn("sender", types.name, (column) => column.notNull().primaryKey())
     .addColumn("number", types.integer, (column) => column.notNull())
     .addColumn("at", types.integer, (column) => column.notNull())
-    .addColumn("conflicts", types.text, (column) => column.notNull());
+    .addColumn("conflicts", types.text, (column) => column.notNull())
+    .$call(finish());
   return [
     ...jobTables,
     schema
@@ -51,9 +66,13 @@ function createTables({ tables, syntax: { builder, types }, remote }: Dialect): 
       .addColumn("stamp", types.name, (column) => column.notNull())
       .addColumn("at", types.integer, (column) => column.notNull())
       .addColumn("expires_at", types.integer)
-      .addColumn("value", types.text, (column) => column.notNull()),
+      .addColumn("value", types.text, (column) => column.notNull())
+      .$call(finish()),
     schema.createIndex(`${tables.records}_by_expiry`).on(tables.records).column("expires_at"),
     ...(remote ? [receipts] : []),
-    schema.createTable(tables.schema).addColumn("version", "integer", (column) => column.notNull().primaryKey()),
+    schema
+      .createTable(tables.schema)
+      .addColumn("version", "integer", (column) => column.notNull().primaryKey())
+      .$call(finish()),
   ].map((statement) => statement.compile());
 }

@@ -1,0 +1,58 @@
+import { messageOf, RefusedError } from "@jobwright/core/adapter";
+
+const LOGIN = "refused the login. Check the user, the password, and whether the account needs TLS";
+const PRIVILEGES =
+  "denied access. Check the database's name, and grant SELECT, INSERT, UPDATE and DELETE on it, with CREATE and INDEX to migrate";
+const READ_ONLY = "is read-only. Connect to the primary server";
+const FULL = "has no room left. Free some space on its disk";
+const TABLES = "does not have the tables that Jobwright expects. Undo any change to them, or choose another namespace";
+const CERTIFICATE = "has a certificate that cannot be trusted. Check the host's name, and name its authority in ssl-ca";
+
+/** By the server's error number, or by the code of an error from the driver or from TLS. */
+const REFUSALS: Record<number | string, string> = {
+  1021: FULL,
+  1036: READ_ONLY,
+  1044: PRIVILEGES,
+  1045: LOGIN,
+  1046: "was given no database. Name one in the pool's options",
+  1049: "has no such database. Create it, or correct its name",
+  1054: TABLES,
+  1062: "refused a write. Check that nothing else changes Jobwright's tables",
+  1064: "does not understand a statement. Use MySQL 8 or MariaDB 10.6, or later",
+  1114: FULL,
+  1130: LOGIN,
+  1142: PRIVILEGES,
+  1143: PRIVILEGES,
+  1146: TABLES,
+  1153: "refused a large statement. Raise its max_allowed_packet to 16M or more",
+  1290: READ_ONLY,
+  1665: "logs statements, which READ COMMITTED does not allow. Set its binlog_format to ROW or MIXED",
+  1698: LOGIN,
+  1792: READ_ONLY,
+  1820: LOGIN,
+  1836: READ_ONLY,
+  1862: LOGIN,
+  3159: "accepts only TLS. Add ssl-mode=verify_identity to the URL",
+  HANDSHAKE_NO_SSL_SUPPORT: "does not offer TLS. Turn it on there, or change ssl-mode",
+};
+
+const UNTRUSTED = /self.signed certificate|unable to (verify|get)|does not match certificate|certificate has expired/i;
+
+const numberOf = (error: unknown) => (error as { errno?: number }).errno ?? 0;
+
+/** A deadlock, or too long a wait for a lock. */
+export const isDeadlock = (error: unknown): boolean => [1213, 1205].includes(numberOf(error));
+
+/** The overflow by which `openReceipt` stops the statements after it. */
+export const isNumberUsed = (error: unknown): boolean => numberOf(error) === 1690;
+
+/** A table or an index of that name exists. */
+export const isAlreadyMade = (error: unknown): boolean => [1050, 1061].includes(numberOf(error));
+
+/** Turns an error that trying again will not cure into a refusal. */
+export function explain(error: unknown): unknown {
+  const { code = "" } = error as { code?: string };
+  const isUntrusted = code === "HANDSHAKE_SSL_ERROR" && UNTRUSTED.test(messageOf(error));
+  const refusal = isUntrusted ? CERTIFICATE : (REFUSALS[numberOf(error)] ?? REFUSALS[code]);
+  return refusal ? new RefusedError(`The MySQL server ${refusal}. (${messageOf(error)})`) : error;
+}
