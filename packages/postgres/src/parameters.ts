@@ -8,12 +8,13 @@ export function toParameter(value: unknown): string | Buffer | null {
 
 /** In the text format, every quote of every payload would be escaped here and unescaped by the server. */
 function textArray(items: readonly string[]): Buffer {
-  const buffer = Buffer.allocUnsafe(items.reduce((size, item) => size + 4 + Buffer.byteLength(item), 20));
+  // Room for the worst case, since measuring each item costs as much as writing it.
+  const buffer = Buffer.allocUnsafe(items.reduce((size, item) => size + 4 + 3 * item.length, 20));
   // Dimensions, whether there are nulls, the element type, the length and the lower bound.
   let offset = [1, 0, TEXT_OID, items.length, 1].reduce((at, field) => buffer.writeInt32BE(field, at), 0);
   for (const item of items) {
-    const length = buffer.write(item, offset + 4);
+    const length = item === "" ? 0 : buffer.write(item, offset + 4);
     offset = buffer.writeInt32BE(length, offset) + length;
   }
-  return buffer;
+  return buffer.subarray(0, offset);
 }

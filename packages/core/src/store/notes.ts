@@ -54,8 +54,8 @@ export function parseNotes(text: string): Notes {
 }
 
 export function formatNotes(notes: Notes): string {
-  const text = JSON.stringify(notes);
-  return text === "{}" ? "" : text;
+  for (const field in notes) if (notes[field as keyof Notes] !== undefined) return JSON.stringify(notes);
+  return "";
 }
 
 export type Placement = Pick<JobWrite, "state"> & Partial<Omit<JobWrite, "id" | "name" | "notes">>;

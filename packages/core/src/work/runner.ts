@@ -58,7 +58,10 @@ export class Runner {
   }
 
   room(): number {
-    return this.#parts.concurrency + this.#pace.lookAhead(performance.now()) - this.held;
+    const { concurrency } = this.#parts;
+    const lookAhead = this.#pace.lookAhead(performance.now());
+    // In halves, so that the backend fetches one while the other runs.
+    return Math.min(concurrency + lookAhead - this.held, concurrency + Math.ceil(lookAhead / 2));
   }
 
   accept(jobs: readonly StoredJob[]): void {
@@ -69,7 +72,9 @@ export class Runner {
       if (step) this.#admit(job, step);
       else this.#waiting.push(job);
     }
-    this.#fillSlots();
+    // One turn later, so that the exchange for the next half leaves before this half takes the event loop.
+    if (jobs.length > this.#parts.concurrency) setImmediate(() => this.#fillSlots());
+    else this.#fillSlots();
   }
 
   /** Hands back the jobs that have not started, or those of them that match. */
@@ -115,7 +120,7 @@ export class Runner {
     });
   }
 
-  /** In a later turn of the event loop, so that an exchange that is ready leaves first and overlaps with the jobs. */
+  /** In a later turn of the event loop, so that no job starts inside a channel's callback. */
   #fillSlots(): void {
     if (this.#isYielding || this.#next === this.#waiting.length) return;
     this.#isYielding = true;
