@@ -178,7 +178,14 @@ importers:
         specifier: ^7.6.13
         version: 7.6.13
 
-  test-servers: {}
+  test-servers:
+    devDependencies:
+      mysql2:
+        specifier: ^3.27.0
+        version: 3.27.0(@types/node@20.19.43)
+      pg:
+        specifier: ^8.23.1
+        version: 8.23.1
 
 packages:
 
