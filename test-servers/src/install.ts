@@ -14,7 +14,8 @@ printf '#!/bin/sh\\n# jobwright\\nexit 101\\n' > $policy
 chmod 755 $policy
 export DEBIAN_FRONTEND=noninteractive
 apt-get update -qq
-apt-get install -qq --no-install-recommends -o DPkg::Lock::Timeout=120 "$@"
+# One by one, so that a package that would replace one of the user's does not hold up the others.
+for package; do apt-get install -qq --no-remove --no-install-recommends -o DPkg::Lock::Timeout=120 "$package"; done
 `;
 
 const packagesOf = (kinds: Kind[], manager: "apt" | "brew") =>

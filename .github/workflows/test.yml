@@ -1,0 +1,30 @@
+name: Test
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        node: [20, 22, 24]
+    env:
+      JOBWRIGHT_TEST_MYSQL8_URL: mysql://root:jobwright@127.0.0.1:13308/jobwright
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: ${{ matrix.node }}
+      # The tests install and start the other servers themselves.
+      - run: docker compose up --wait mysql8
+      - name: Remove the runner's MySQL, which conflicts with MariaDB
+        run: sudo apt-get purge --yes 'mysql-server*' 'mysql-client*' && sudo rm -rf /var/lib/mysql
+      - run: .ci/run
