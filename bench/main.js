@@ -30,6 +30,7 @@ async function measure(backend, server) {
     for (const name of scenarios) {
       const scenario = SCENARIOS[name];
       for (const contender of scenario.feature ? ["jobwright"] : contenders) {
+        if (backend.onlyIn?.[contender]?.includes(name) === false) continue;
         const jobs = Math.round((backend.fewerJobs?.[contender] ?? backend.jobs) * scale);
         const result = await runTrial(scenario, { contender, url: await server.fresh(scenario), jobs, scale });
         console.error(`Round ${round} of ${rounds}: ${name}, ${contender}: ${JSON.stringify(result)}`);
