@@ -4,11 +4,15 @@ import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, syml
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { sharedUrl } from "@jobwright/test-servers";
 import { afterAll, describe, expect, test, vi } from "vitest";
 
 const example = fileURLToPath(new URL("..", import.meta.url));
 const scratch = mkdtempSync(join(tmpdir(), "coffee-test-"));
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+
+const SERVERS = ["postgres", "pgbouncer", "mariadb", "mysql8"];
+const URLS = { sqlite: "", ...Object.fromEntries(SERVERS.map((kind) => [kind, sharedUrl(kind)])) };
 
 function openShop({ from = example, url = "" } = {}) {
   const temporary = mkdtempSync(join(scratch, "tmp 100%-"));
@@ -41,15 +45,20 @@ function copyWithout(safeguards) {
 }
 
 describe.concurrent("the coffee shop", { timeout: 70_000 }, () => {
-  test("survives a killed worker, balances its books and cleans up", async () => {
-    const shop = openShop();
-    expect(await shop.exitCode, shop.output).toBe(0);
-    expect(shop.output).toContain("with SIGKILL");
-    expect(shop.output).toContain("140 of 140 orders were charged exactly once");
-    expect(shop.output.match(/^ {2}ok /gm)).toHaveLength(5);
-    expect(shop.output).not.toContain("\u001b");
-    expect(shop.leftovers()).toEqual([]);
-  });
+  for (const [backend, url] of Object.entries(URLS)) {
+    test.skipIf(url === undefined)(
+      `on ${backend}, survives a killed worker, balances its books and cleans up`,
+      async () => {
+        const shop = openShop({ url });
+        expect(await shop.exitCode, shop.output).toBe(0);
+        expect(shop.output).toContain("with SIGKILL");
+        expect(shop.output).toContain("140 of 140 orders were charged exactly once");
+        expect(shop.output.match(/^ {2}ok /gm)).toHaveLength(5);
+        expect(shop.output).not.toContain("\u001b");
+        expect(shop.leftovers()).toEqual([]);
+      },
+    );
+  }
 
   test("fails each job's check when the job's safeguard is removed", async () => {
     const from = copyWithout({
