@@ -10,11 +10,12 @@ import {
 import { sqlStorage, tablesFor } from "@jobwright/sql";
 import type { Pool } from "mysql2";
 import type { Pool as PromisePool } from "mysql2/promise";
+import { withIdlePolls } from "./idle.ts";
 import { type Connections, lentPool, ownPool } from "./pool.ts";
 import { queries } from "./queries.ts";
 import { remote, statements } from "./statements.ts";
 import { syntax } from "./syntax.ts";
-import { transactions } from "./transaction.ts";
+import { Transactions } from "./transaction.ts";
 import { parseUrl } from "./url.ts";
 
 export type MysqlOptions = (
@@ -45,15 +46,18 @@ export const fromUrl: AdapterFromUrl = ({ url, namespace, root }) => {
 function adapterOn(open: () => Connections, namespace: string | undefined): Adapter {
   const tables = tablesFor(parseNamespace(namespace));
   const connections = open();
+  const transactions = new Transactions(connections, tables.schema);
+  const storage = sqlStorage({
+    tables,
+    syntax,
+    statements: statements(tables),
+    remote: remote(tables),
+    queries: queries(tables),
+    run: transactions.run,
+  });
   return {
-    ...sqlStorage({
-      tables,
-      syntax,
-      statements: statements(tables),
-      remote: remote(tables),
-      queries: queries(tables),
-      run: transactions(connections, tables.schema),
-    }),
+    ...storage,
+    exchange: withIdlePolls(storage.exchange, tables, transactions),
     inNamespace: (other) => adapterOn(open, other),
     close: () => connections.close(),
   };

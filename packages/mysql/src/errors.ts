@@ -34,6 +34,7 @@ const REFUSALS: Record<number | string, string> = {
   1862: LOGIN,
   3159: "accepts only TLS. Add ssl-mode=verify_identity to the URL",
   HANDSHAKE_NO_SSL_SUPPORT: "does not offer TLS. Turn it on there, or change ssl-mode",
+  PUBLIC_KEY_RETRIEVAL_NOT_ALLOWED: "needs TLS for this login. Use TLS, or add get-server-public-key=true to the URL",
 };
 
 const UNTRUSTED = /self.signed certificate|unable to (verify|get)|does not match certificate|certificate has expired/i;

@@ -1,7 +1,6 @@
 import type { StoredJob } from "@jobwright/core/adapter";
 import { type Amount, JOB_COLUMNS, type Statements, type Tables } from "@jobwright/sql";
-import { keyLists } from "./packets.ts";
-import { byKey, COLUMNS, name } from "./rows.ts";
+import { COLUMNS, name, rowsWith } from "./rows.ts";
 import { type Session, statement } from "./session.ts";
 import { NOW, quote } from "./syntax.ts";
 
@@ -28,8 +27,8 @@ export function moves(tables: Tables): Pick<Statements, "promote" | "take"> {
           : "";
         const { ids, size } = await lockFront(session, `${inQueue} ${resume} order by priority, \`rank\`, id`, amount);
         const columns = "id, name, priority, `rank`, at, notes, payload";
-        const reads = keyLists(ids.map(quote)).map((list) =>
-          session.send<ClaimedRow>(`select ${columns} from ${byKey(tables.ready)} where id in (${list})`),
+        const reads = rowsWith(tables.ready, "id", ids).map((rows) =>
+          session.send<ClaimedRow>(`select ${columns} from ${rows}`),
         );
         move(session, ids, tables.ready, tables.running, { owner, stamp });
         const rows = new Map((await Promise.all(reads)).flat().map((row) => [row.id, row]));
@@ -63,9 +62,8 @@ async function lockFront(session: Session, source: string, { limit, maxSize }: A
 
 function move(session: Session, ids: readonly string[], from: string, to: string, changed: Record<string, string>) {
   const copied = JOB_COLUMNS.map((column) => (column in changed ? quote(changed[column] as string) : name(column)));
-  for (const list of keyLists(ids.map(quote))) {
-    const rows = `from ${byKey(from)} where id in (${list})`;
-    session.post(`insert into ${name(to)} (${COLUMNS}) select ${copied} ${rows}`);
-    session.post(`delete t ${rows}`);
+  for (const rows of rowsWith(from, "id", ids)) {
+    session.post(`insert into ${name(to)} (${COLUMNS}) select ${copied} from ${rows}`);
+    session.post(`delete t from ${rows}`);
   }
 }

@@ -1,9 +1,6 @@
 /** Well under any server's `max_allowed_packet`. Statements are ASCII, so their characters are bytes. */
 export const PACKET_SIZE = 512 * 1024;
 
-/** From 1,000 values on, MariaDB turns a list into a subquery, which may scan and lock the whole table. */
-const LONGEST_LIST = 999;
-
 /** Splits items, in order, into groups that fit in a packet. A larger item gets a group of its own. */
 export function chunks<Item>(items: readonly Item[], sizeOf: (item: Item) => number): Item[][] {
   const groups: Item[][] = [];
@@ -24,9 +21,3 @@ export function chunks<Item>(items: readonly Item[], sizeOf: (item: Item) => num
 /** Joins rows with commas, into as few lists as fit in packets. */
 export const rowLists = (rows: readonly string[]): string[] =>
   chunks(rows, (row) => row.length).map((group) => group.join());
-
-/** Joins keys with commas, into lists that are short enough for IN. */
-export const keyLists = (keys: readonly string[]): string[] =>
-  Array.from({ length: Math.ceil(keys.length / LONGEST_LIST) }, (_, index) =>
-    keys.slice(index * LONGEST_LIST, (index + 1) * LONGEST_LIST).join(),
-  );

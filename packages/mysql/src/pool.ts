@@ -6,6 +6,8 @@ import { inTime } from "./patience.ts";
 import type { Server } from "./url.ts";
 
 export interface Connections {
+  /** Whether settings may stay on a connection. */
+  readonly isOwn: boolean;
   /** Whether several statements may be sent as one. */
   readonly sharesTrips: boolean;
   acquire(): Promise<PoolConnection>;
@@ -20,6 +22,7 @@ const socketOf = (connection: PoolConnection) => (connection as unknown as { str
 export function lentPool(pool: Pool): Connections {
   const { connectionConfig } = pool.config as { connectionConfig?: PoolOptions };
   return {
+    isOwn: false,
     sharesTrips: connectionConfig?.multipleStatements === true,
     acquire: () => acquire(pool),
     close: async () => {},
@@ -40,6 +43,7 @@ export function ownPool({ options, mayDropTls }: Server): Connections {
   const plain = mayDropTls ? open({ ssl: undefined as never }) : undefined;
   let pool = first;
   return {
+    isOwn: true,
     sharesTrips: true,
     async acquire() {
       try {

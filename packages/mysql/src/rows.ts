@@ -1,26 +1,42 @@
 import { compareText } from "@jobwright/core/adapter";
 import { JOB_COLUMNS } from "@jobwright/sql";
-import { keyLists } from "./packets.ts";
-import type { Session } from "./session.ts";
+import { chunks } from "./packets.ts";
+import type { MysqlStatement, Session } from "./session.ts";
 import { quote } from "./syntax.ts";
 
 export const name = (identifier: string): string => `\`${identifier}\``;
 
 export const COLUMNS = JOB_COLUMNS.map(name).join();
 
-/** Without the hint a small table is scanned, and the scan waits for every row that another transaction has locked. */
-export const byKey = (table: string): string => `${name(table)} t force index (primary)`;
-
-/** Keys as lists for IN, in the one order in which every transaction locks them. */
-export const sortedLists = (keys: readonly string[]): string[] => keyLists(keys.toSorted(compareText).map(quote));
+/**
+ * The rows with these keys as the table `t`, in as many parts as the packet size calls for. They are visited in the one
+ * order in which every transaction locks them. With IN, even under a hint, MariaDB scans a small table, and the scan
+ * waits for every row that another transaction has locked.
+ */
+export function rowsWith(table: string, column: string, keys: readonly string[]): string[] {
+  return chunks(keys.toSorted(compareText), (key) => key.length + 3).map(
+    (part) => `json_table(convert(${quote(JSON.stringify(part))} using utf8mb4), '$[*]'
+      columns (wanted varchar(255) character set utf8mb4 path '$')) list
+      straight_join ${name(table)} t force index (primary) on t.${name(column)} = cast(wanted as binary)`,
+  );
+}
 
 export function deleteKeys(session: Session, table: string, column: string, keys: readonly string[]): void {
-  for (const list of sortedLists(keys))
-    session.post(`delete t from ${byKey(table)} where ${name(column)} in (${list})`);
+  for (const rows of rowsWith(table, column, keys)) session.post(`delete t from ${rows}`);
 }
 
-/** Deletes up to `limit` rows, passing over those that others have locked. */
-export function deleteUnlocked(table: string, column: string, where: string, limit: number): string {
-  const found = `select ${name(column)} from ${name(table)} where ${where} limit ${limit} for update skip locked`;
-  return `delete t from (${found}) found straight_join ${byKey(table)} on t.${name(column)} = found.${name(column)}`;
-}
+/** Deletes up to `limit` rows that others have not locked. */
+export const deleteUnlocked = (table: string, column: string, where: string, limit: number): MysqlStatement<void> => ({
+  goesFirst: true,
+  async run(session: Session) {
+    const rows = await session.send<{ found: string }>(
+      `select ${name(column)} as found from ${name(table)} where ${where} limit ${limit} for update skip locked`,
+    );
+    deleteKeys(
+      session,
+      table,
+      column,
+      rows.map(({ found }) => found),
+    );
+  },
+});

@@ -51,6 +51,10 @@ export class Session {
     await this.#results;
   }
 
+  forgetFailure(): void {
+    this.#results = Promise.resolve([]);
+  }
+
   async runList(list: readonly MysqlStatement<unknown>[]): Promise<unknown[]> {
     const results: unknown[] = [];
     for (const item of list) {

@@ -2,7 +2,7 @@ import { compareText, type JobRef, type JobState } from "@jobwright/core/adapter
 import type { Remote, Statements, Tables } from "@jobwright/sql";
 import { moves } from "./moves.ts";
 import { rowLists } from "./packets.ts";
-import { byKey, COLUMNS, deleteUnlocked, name, sortedLists } from "./rows.ts";
+import { COLUMNS, deleteUnlocked, name, rowsWith } from "./rows.ts";
 import { type Session, statement } from "./session.ts";
 import { NOW, quote, render } from "./syntax.ts";
 import { commit } from "./transaction.ts";
@@ -23,7 +23,7 @@ export function statements(tables: Tables): Statements {
   const lockJobs = (session: Session, state: JobState, ids: readonly string[]) =>
     sendAll<{ id: string; stamp: string }>(
       session,
-      sortedLists(ids).map((list) => `select id, stamp from ${byKey(tables[state])} where id in (${list}) for update`),
+      rowsWith(tables[state], "id", ids).map((rows) => `select id, stamp from ${rows} for update`),
     );
 
   return {
@@ -45,10 +45,10 @@ export function statements(tables: Tables): Statements {
         for (const rows of rowLists(placeholders)) {
           session.post(`insert into ${records} ${RECORD_COLUMNS} values ${rows} on duplicate key update at = at`);
         }
-        const live = `select \`key\`, stamp from ${byKey(tables.records)} where (expires_at is null or expires_at > ${NOW})`;
+        const isLive = `expires_at is null or expires_at > ${NOW}`;
         return sendAll(
           session,
-          sortedLists(keys).map((list) => `${live} and \`key\` in (${list})`),
+          rowsWith(tables.records, "key", keys).map((rows) => `select \`key\`, stamp from ${rows} where ${isLive}`),
         );
       }),
     putRecords(writes, stamp) {
@@ -59,7 +59,7 @@ export function statements(tables: Tables): Statements {
       return write(rowLists(rows).map((list) => `replace into ${records} ${RECORD_COLUMNS} values ${list}`));
     },
     deleteExpiredRecords: (limit) =>
-      write([deleteUnlocked(tables.records, "key", `expires_at <= ${NOW} order by expires_at`, limit)]),
+      deleteUnlocked(tables.records, "key", `expires_at <= ${NOW} order by expires_at`, limit),
 
     lockJobs: (state, ids) => statement((session) => lockJobs(session, state, ids)),
     insertJobs(state, jobs, stamp) {
@@ -76,8 +76,8 @@ export function statements(tables: Tables): Statements {
       statement(async (session) => {
         const locked = lockJobs(session, state, [...new Set(jobs.map(({ id }) => id))]);
         for (const [stamp, ids] of idsByStamp(jobs)) {
-          for (const list of sortedLists(ids)) {
-            session.post(`delete t from ${byKey(tables[state])} where id in (${list}) and stamp = ${quote(stamp)}`);
+          for (const rows of rowsWith(tables[state], "id", ids)) {
+            session.post(`delete t from ${rows} where stamp = ${quote(stamp)}`);
           }
         }
         const stamps = new Map((await locked).map(({ id, stamp }) => [id, stamp]));
@@ -94,8 +94,7 @@ export function remote(tables: Tables): Remote {
         `insert into ${name(tables.receipts)} (sender, number, at, conflicts) values (${quote(sender)}, ${+number}, ${NOW}, x'')
         on duplicate key update number = if(number < ${+number}, ${+number}, ~0 + number + 1), at = ${NOW}, conflicts = x''`,
       ]),
-    deleteOldReceipts: (age, limit) =>
-      write([deleteUnlocked(tables.receipts, "sender", `at < ${NOW} - ${age}`, limit)]),
+    deleteOldReceipts: (age, limit) => deleteUnlocked(tables.receipts, "sender", `at < ${NOW} - ${age}`, limit),
     commit,
   };
 }

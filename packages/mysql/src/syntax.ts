@@ -9,6 +9,9 @@ import {
   sql,
 } from "kysely";
 
+/** Milliseconds since 1970, whatever the session's time zone. */
+export const CLOCK = "timestampdiff(microsecond, '1970-01-01', utc_timestamp(3)) div 1000";
+
 /** Set as each transaction starts. */
 export const NOW = "@jobwright_now";
 
@@ -27,6 +30,9 @@ export const syntax = {
   limit: param("limit"),
   isOneOf: (column: string, list: Fragment) => sql`${sql.ref(column)} in (${list})`,
   sizeOf: (column: string) => sql`${sql.ref(`${column}_size`)}`,
+
+  through: (table: string, index: string | undefined): Fragment =>
+    sql`${sql.table(table)} force index (${index ? sql.id(`${table}_${index}`) : sql`primary`})`,
 
   // A comparison of rows is not run as a range of an index.
   follows: (columns: readonly string[], operator: Fragment): Fragment =>

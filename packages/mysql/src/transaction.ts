@@ -1,9 +1,10 @@
-import { type Access, type Dialect, drive, NumberUsed, type Plan, retryingDeadlocks } from "@jobwright/sql";
+import { type Access, drive, NumberUsed, type Plan, retryingDeadlocks } from "@jobwright/sql";
+import type { PoolConnection } from "mysql2";
 import { explain, isAlreadyMade, isDeadlock, isNumberUsed } from "./errors.ts";
 import { PATIENCE } from "./patience.ts";
 import { type Connections, discard, release } from "./pool.ts";
 import { Session, statement } from "./session.ts";
-import { NOW, quote } from "./syntax.ts";
+import { CLOCK, NOW, quote } from "./syntax.ts";
 
 /** MySQL has no settings that last for one transaction, so these are saved and put back. */
 const SETTINGS = Object.entries({
@@ -12,7 +13,6 @@ const SETTINGS = Object.entries({
   net_write_timeout: PATIENCE.client,
   innodb_lock_wait_timeout: PATIENCE.lock,
 });
-const CLOCK = "timestampdiff(microsecond, '1970-01-01', utc_timestamp(3)) div 1000";
 const ENTER = `set ${NOW} = ${CLOCK}, ${SETTINGS.map(
   ([name, value]) => `@jobwright_${name} = @@session.${name}, @@session.${name} = ${value}`,
 )}`;
@@ -20,80 +20,101 @@ const LEAVE = `set ${NOW} = null, ${SETTINGS.map(
   ([name]) => `@@session.${name} = @jobwright_${name}, @jobwright_${name} = null`,
 )}`;
 
-const ended = new WeakSet<Session>();
+/** Once for each connection of the adapter's own pool. */
+const SET_UP = [
+  "set session transaction isolation level read committed",
+  `set autocommit = 1, innodb_lock_wait_timeout = ${PATIENCE.lock}`,
+];
 
-function end(session: Session, how: "commit" | "rollback"): Promise<void> {
-  if (!ended.has(session)) {
-    ended.add(session);
-    session.post(`${how} and no chain no release`);
-    session.post(LEAVE);
+export const commit = statement(async (session) => void (await session.send("commit and no chain no release")));
+const leave = statement((session) => session.send(LEAVE));
+
+export class Transactions {
+  readonly #connections: Connections;
+  readonly #lock: string;
+  readonly #setUp = new WeakSet<PoolConnection>();
+
+  constructor(connections: Connections, lockName: string) {
+    this.#connections = connections;
+    // Locks are named across the whole server, in at most 64 characters.
+    this.#lock = `concat('jobwright:', crc32(database()), ':', crc32(${quote(lockName)}))`;
   }
-  return session.settled();
-}
 
-export const commit = statement((session) => end(session, "commit"));
+  readonly run = <Result>(access: Access, plan: () => Plan<Result>): Promise<Result> =>
+    retryingDeadlocks(isDeadlock, () =>
+      this.#borrow((session) =>
+        access === "migrate" ? this.#migrate(session, plan()) : this.#transact(session, access, plan()),
+      ),
+    );
 
-export function transactions(connections: Connections, lockName: string): Dialect["run"] {
-  async function attempt<Result>(access: Access, plan: Plan<Result>): Promise<Result> {
-    const connection = await connections.acquire();
-    const newSession = () => new Session(connection, connections.sharesTrips);
+  /** Runs one query that takes no lock. */
+  glance<Row>(text: string): Promise<Row[]> {
+    if (this.#connections.isOwn) return this.#borrow((session) => session.send<Row>(text));
+    // A lent connection may be without autocommit.
+    return this.run("read", function* () {
+      return (yield [statement((session) => session.send(text))])[0] as Row[];
+    });
+  }
+
+  async #borrow<Result>(use: (session: Session) => Promise<Result>): Promise<Result> {
+    let connection: PoolConnection | undefined;
     try {
-      const result = await (access === "migrate"
-        ? migrate(newSession, lockName, plan)
-        : transact(newSession(), access, plan));
+      connection = await this.#connections.acquire();
+      const session = new Session(connection, this.#connections.sharesTrips);
+      if (this.#connections.isOwn && !this.#setUp.has(connection)) {
+        this.#setUp.add(connection);
+        for (const text of SET_UP) session.post(text);
+      }
+      const result = await use(session);
       release(connection);
       return result;
     } catch (error) {
-      // After any other error the connection may be silent, or lead to a server that has become a replica.
-      if (access === "migrate" || !(isDeadlock(error) || isNumberUsed(error))) discard(connection);
-      else {
-        await end(newSession(), "rollback").then(
-          () => release(connection),
-          () => discard(connection),
-        );
-      }
-      throw isNumberUsed(error) ? new NumberUsed() : error;
+      // It may be silent, hold locks and settings, or lead to a server that has become a replica.
+      if (connection) discard(connection);
+      throw isNumberUsed(error) ? new NumberUsed() : explain(error);
     }
   }
 
-  return (access, plan) =>
-    retryingDeadlocks(isDeadlock, () => attempt(access, plan())).catch((error) => {
-      throw explain(error);
+  async #transact<Result>(session: Session, access: Access, plan: Plan<Result>): Promise<Result> {
+    let isBrief: boolean | undefined;
+    let isCommitted = false;
+    const result = await drive(plan, (list) => {
+      isCommitted = list.includes(commit);
+      if (isBrief === undefined) {
+        // A plain enqueue never waits for the client while it holds a lock that others want, so it needs no timeouts.
+        isBrief = isCommitted && this.#connections.isOwn;
+        session.post(isBrief ? `set ${NOW} = ${CLOCK}` : ENTER);
+        if (access === "read") session.post("set transaction isolation level repeatable read");
+        else if (!this.#connections.isOwn) session.post("set transaction isolation level read committed");
+        session.post("start transaction");
+      }
+      return session.runList(isCommitted && !isBrief ? [...list, leave] : list);
     });
-}
-
-async function transact<Result>(session: Session, access: Access, plan: Plan<Result>): Promise<Result> {
-  session.post(ENTER);
-  session.post(`set transaction isolation level ${access === "read" ? "repeatable read" : "read committed"}`);
-  session.post("start transaction");
-  const result = await drive(plan, (list) => session.runList(list));
-  await end(session, "commit");
-  return result;
-}
-
-/** Each step commits by itself, so a run that was cut short has left some of the tables and indexes behind. */
-async function migrate<Result>(newSession: () => Session, lockName: string, plan: Plan<Result>): Promise<Result> {
-  const session = newSession();
-  // Locks are named across the whole server, in at most 64 characters.
-  const lock = `concat('jobwright:', hex(crc32(database())), ':', hex(crc32(${quote(lockName)})))`;
-  session.post(ENTER);
-  for (let isHeld = false; !isHeld; ) {
-    const [row] = await session.send<{ held: number }>(`select get_lock(${lock}, ${PATIENCE.lock}) as held`);
-    isHeld = row?.held === 1;
+    if (!isCommitted) await session.runList([commit, leave]);
+    return result;
   }
-  const result = await drive(plan, async (list) => {
-    const results: unknown[] = [];
-    for (const step of list) {
-      try {
-        results.push(await step.run(newSession()));
-      } catch (error) {
-        if (!isAlreadyMade(error)) throw error;
-        results.push([]);
-      }
+
+  /** Each step commits by itself, so a run that was cut short has left some of the tables and indexes behind. */
+  async #migrate<Result>(session: Session, plan: Plan<Result>): Promise<Result> {
+    session.post(ENTER);
+    for (let isHeld = false; !isHeld; ) {
+      const [row] = await session.send<{ held: number }>(`select get_lock(${this.#lock}, ${PATIENCE.lock}) as held`);
+      isHeld = row?.held === 1;
     }
-    return results;
-  });
-  await end(session, "commit");
-  await session.send(`do release_lock(${lock})`);
-  return result;
+    const result = await drive(plan, async (list) => {
+      const results: unknown[] = [];
+      for (const step of list) {
+        try {
+          results.push(await step.run(session));
+        } catch (error) {
+          if (!isAlreadyMade(error)) throw error;
+          session.forgetFailure();
+          results.push([]);
+        }
+      }
+      return results;
+    });
+    await session.runList([commit, statement(() => session.send(`do release_lock(${this.#lock})`)), leave]);
+    return result;
+  }
 }

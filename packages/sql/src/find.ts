@@ -33,7 +33,16 @@ const PAGE_SIZE = 4 * BOUNDS.batchSize;
 
 const isLatestFirst = (state: JobState) => state === "dead" || state === "finished";
 
+function indexFor(state: JobState, inQueue: boolean): string | undefined {
+  if (state === "ready") return "by_turn";
+  if (state === "running") return undefined;
+  if (inQueue) return "by_queue";
+  return state === "blocked" ? undefined : "by_time";
+}
+
 interface ListingSyntax extends Syntax {
+  /** The table, to be read through one of its indexes, or else through its primary key. */
+  through?(table: string, index: string | undefined): Fragment;
   /** Compares the columns, as one row, with the parameters of the same names. */
   follows?(columns: readonly string[], operator: Fragment): Fragment;
 }
@@ -43,12 +52,12 @@ const compareRows = (columns: readonly string[], operator: Fragment) =>
 
 /** The jobs that follow a position, without their payloads. */
 export function listingQuery(tables: Tables, syntax: ListingSyntax, state: JobState, inQueue: boolean): Fragment {
-  const { sizeOf, limit, follows = compareRows } = syntax;
+  const { sizeOf, limit, follows = compareRows, through = sql.table } = syntax;
   const order = ORDERS[state].filter((column) => !inQueue || column !== "queue");
   const [operator, direction] = isLatestFirst(state) ? [sql`<`, sql`desc`] : [sql`>`, sql`asc`];
   return sql`
     select ${columnList([...Object.keys(FRONT), "name", "stamp"])}, ${sizeOf("payload")} + ${sizeOf("notes")} as size
-    from ${sql.table(tables[state])}
+    from ${through(tables[state], indexFor(state, inQueue))}
     where ${follows(order, operator)} ${inQueue ? sql`and queue = ${param("queue")}` : sql``}
     order by ${sql.join(order.map((column) => sql`${sql.ref(column)} ${direction}`))} limit ${limit}`;
 }
