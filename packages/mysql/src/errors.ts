@@ -1,6 +1,7 @@
 import { messageOf, RefusedError } from "@jobwright/core/adapter";
 
 const LOGIN = "refused the login. Check the user, the password, and whether the account needs TLS";
+const PLUGIN = "asks for a way of logging in that failed. Use TLS, or add get-server-public-key=true to the URL";
 const PRIVILEGES =
   "denied access. Check the database's name, and grant SELECT, INSERT, UPDATE and DELETE on it, with CREATE and INDEX to migrate";
 const READ_ONLY = "is read-only. Connect to the primary server";
@@ -34,7 +35,8 @@ const REFUSALS: Record<number | string, string> = {
   1862: LOGIN,
   3159: "accepts only TLS. Add ssl-mode=verify_identity to the URL",
   HANDSHAKE_NO_SSL_SUPPORT: "does not offer TLS. Turn it on there, or change ssl-mode",
-  PUBLIC_KEY_RETRIEVAL_NOT_ALLOWED: "needs TLS for this login. Use TLS, or add get-server-public-key=true to the URL",
+  PUBLIC_KEY_RETRIEVAL_NOT_ALLOWED: PLUGIN,
+  AUTH_SWITCH_PLUGIN_ERROR: PLUGIN,
 };
 
 const UNTRUSTED = /self.signed certificate|unable to (verify|get)|does not match certificate|certificate has expired/i;
