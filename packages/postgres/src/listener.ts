@@ -44,7 +44,14 @@ export class Listener {
   }
 
   async #connect(): Promise<void> {
-    const client = this.#newClient();
+    let client: pg.Client;
+    try {
+      client = this.#newClient();
+    } catch {
+      // pg reads the TLS files for each client, and they can be missing while they are renewed.
+      this.#timer = setTimeout(() => this.#connect(), RECONNECT_DELAY);
+      return;
+    }
     this.#client = client;
     // Polling covers the gap, and the exchanges report whatever is wrong with the server.
     const startOver = () => {
