@@ -12,6 +12,8 @@ export class Connections {
   readonly #config: pg.PoolConfig;
   readonly #known = new WeakMap<pg.Client, Connection>();
   readonly #inUse = new Set<PooledClient>();
+  /** A pool that is ended never answers those who wait for it. */
+  readonly #waiting = new Set<(reason: string) => void>();
   #pool: pg.Pool | undefined;
   #lastSilence = Number.NEGATIVE_INFINITY;
 
@@ -64,6 +66,7 @@ export class Connections {
   async close(): Promise<void> {
     const pool = this.#pool;
     this.#pool = undefined;
+    for (const giveUp of this.#waiting) giveUp("the adapter was closed");
     for (const client of this.#inUse) this.discard({ client });
     if (this.#lent) pool?.off("error", ignore);
     else await Promise.race([pool?.end(), sleep(1000, undefined, { ref: false })]);
@@ -72,13 +75,26 @@ export class Connections {
   #checkOut(): Promise<PooledClient> {
     this.#pool ??= (this.#lent ?? new pg.Pool(this.#config)).on("error", ignore);
     const connecting = this.#pool.connect() as Promise<PooledClient>;
-    if (this.#config.connectionTimeoutMillis) return connecting;
     return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => {
-        reject(new Error(`the pool gave no connection within ${LONGEST_SILENCE / 1000} s`));
-        connecting.then((late) => late.release(), ignore);
-      }, LONGEST_SILENCE);
-      connecting.then(resolve, reject).finally(() => clearTimeout(timer));
+      const stopWaiting = () => {
+        clearTimeout(timer);
+        return this.#waiting.delete(giveUp);
+      };
+      const giveUp = (reason: string) => {
+        stopWaiting();
+        reject(new Error(reason));
+      };
+      const timer = this.#config.connectionTimeoutMillis
+        ? undefined
+        : setTimeout(giveUp, LONGEST_SILENCE, `the pool gave no connection within ${LONGEST_SILENCE / 1000} s`);
+      this.#waiting.add(giveUp);
+      connecting.then(
+        (client) => (stopWaiting() ? resolve(client) : client.release()),
+        (error) => {
+          stopWaiting();
+          reject(error);
+        },
+      );
     });
   }
 }
