@@ -10,6 +10,7 @@ export async function startProxy(target: string) {
   const links = new Set<{ sockets: Socket[]; frozen: boolean }>();
   let frozen = false;
   let doomedRequest: RegExp | undefined;
+  let droppedReplies = 0;
 
   const server = createServer({ noDelay: true, allowHalfOpen: true }, (client) => {
     const upstream = connect({ host: hostname, port: Number(port || DEFAULT_PORTS[protocol]), noDelay: true });
@@ -21,6 +22,7 @@ export async function startProxy(target: string) {
       if (doomedRequest && request.toString().search(doomedRequest) >= 0) {
         doomedRequest = undefined;
         dropsReply = true;
+        droppedReplies++;
       }
       upstream.write(request);
     });
@@ -62,6 +64,8 @@ export async function startProxy(target: string) {
     dropReplyTo(pattern: RegExp) {
       doomedRequest = pattern;
     },
+    /** How often `dropReplyTo` has met its request. It cannot see into TLS. */
+    droppedReplies: () => droppedReplies,
     async close() {
       cut();
       await new Promise((resolve) => server.close(resolve));

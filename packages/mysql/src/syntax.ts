@@ -1,4 +1,4 @@
-import { type Fragment, param, type Shape } from "@jobwright/sql";
+import { type Fragment, param, type Shape, type Syntax } from "@jobwright/sql";
 import {
   type CreateTableBuilder,
   DummyDriver,
@@ -15,7 +15,7 @@ export const CLOCK = "timestampdiff(microsecond, '1970-01-01', utc_timestamp(3))
 /** Set as each transaction starts. */
 export const NOW = "@jobwright_now";
 
-export const syntax = {
+export const syntax: Syntax = {
   builder: new Kysely<unknown>({
     dialect: {
       createAdapter: () => new MysqlAdapter(),

@@ -9,4 +9,5 @@ function lend(uri) {
   return { adapter, check: () => pool.query("select 1"), end: () => pool.end() };
 }
 
-for (const kind of KINDS) defineRemoteCases({ kind, query, lend });
+const inClear = "?ssl-mode=disabled&get-server-public-key=true";
+for (const kind of KINDS) defineRemoteCases({ kind, query, lend, inClear });

@@ -1,5 +1,5 @@
 import type { Claim, JobRef, JobState, JobWrite, RecordWrite, StoredJob } from "@jobwright/core/adapter";
-import type { ColumnDataType } from "kysely";
+import type { ColumnDataType, CreateTableBuilder } from "kysely";
 import type { Plan, Statement } from "./plan.ts";
 import type { SharedQueries } from "./queries.ts";
 import type { Builder, Fragment, Shape } from "./shape.ts";
@@ -35,7 +35,15 @@ export interface Syntax {
   isOneOf(column: string, list: Fragment): Fragment;
   /** The size in bytes of a text column, without reading the text. */
   sizeOf(column: string): Fragment;
+  /** For an optimizer that must be told: the table, read through one of its indexes or else its primary key. */
+  through?(table: string, index: string | undefined): Fragment;
+  /** Where row comparisons use no index: compares the columns, as one row, with the parameters of the same names. */
+  follows?(columns: readonly string[], operator: Fragment): Fragment;
+  /** Adds the database's table options, and whatever `sizeOf` needs for the `sized` columns. */
+  finishTable?(table: Table, sized: readonly string[]): Table;
 }
+
+export type Table = CreateTableBuilder<string, string>;
 
 export interface Statements {
   /** Runs a shape. Integers come back as numbers. */

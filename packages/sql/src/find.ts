@@ -40,18 +40,11 @@ function indexFor(state: JobState, inQueue: boolean): string | undefined {
   return state === "blocked" ? undefined : "by_time";
 }
 
-interface ListingSyntax extends Syntax {
-  /** The table, to be read through one of its indexes, or else through its primary key. */
-  through?(table: string, index: string | undefined): Fragment;
-  /** Compares the columns, as one row, with the parameters of the same names. */
-  follows?(columns: readonly string[], operator: Fragment): Fragment;
-}
-
 const compareRows = (columns: readonly string[], operator: Fragment) =>
   sql`(${columnList(columns)}) ${operator} (${paramList(columns)})`;
 
 /** The jobs that follow a position, without their payloads. */
-export function listingQuery(tables: Tables, syntax: ListingSyntax, state: JobState, inQueue: boolean): Fragment {
+export function listingQuery(tables: Tables, syntax: Syntax, state: JobState, inQueue: boolean): Fragment {
   const { sizeOf, limit, follows = compareRows, through = sql.table } = syntax;
   const order = ORDERS[state].filter((column) => !inQueue || column !== "queue");
   const [operator, direction] = isLatestFirst(state) ? [sql`<`, sql`desc`] : [sql`>`, sql`asc`];

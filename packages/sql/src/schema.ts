@@ -1,19 +1,11 @@
-import type { CreateTableBuilder } from "kysely";
-import type { Dialect, Syntax } from "./dialect.ts";
+import type { Dialect, Table } from "./dialect.ts";
 import type { Shape } from "./shape.ts";
 
 /** Version n is reached by the n-th entry. A released entry never changes, so it shares no list with other code. */
 export const MIGRATIONS: readonly ((dialect: Dialect) => Shape[])[] = [createTables];
 
-type Table = CreateTableBuilder<string, string>;
-
-interface SchemaSyntax extends Syntax {
-  /** Adds the database's table options, and whatever `sizeOf` needs for the `sized` columns. */
-  finishTable?(table: Table, sized: readonly string[]): Table;
-}
-
 function createTables({ tables, syntax, remote }: Dialect): Shape[] {
-  const { builder, types, finishTable = (table: Table) => table }: SchemaSyntax = syntax;
+  const { builder, types, finishTable = (table: Table) => table } = syntax;
   const finish =
     (...sized: string[]) =>
     (table: Table) =>

@@ -52,9 +52,10 @@ async function isEmpty(app) {
 
 /**
  * `kind` is a test server's. `query(url, sql)` runs one or more statements with the bare driver. `lend(url)` returns
- * `{ adapter, check, end }`: an adapter on a pool of the user's, a query on that pool, and the pool's end.
+ * `{ adapter, check, end }`: an adapter on a pool of the user's, a query on that pool, and the pool's end. `inClear` is
+ * a query string that turns TLS off.
  */
-export function defineRemoteCases({ kind, query, lend }) {
+export function defineRemoteCases({ kind, query, lend, inClear = "" }) {
   const url = sharedUrl(kind);
 
   async function proxied({ onTestFinished }) {
@@ -66,12 +67,13 @@ export function defineRemoteCases({ kind, query, lend }) {
   describe.skipIf(!url).concurrent(`${kind}: the network fails`, { timeout: 90_000 }, () => {
     test("an enqueue whose reply is cut is stored once", async (context) => {
       const proxy = await proxied(context);
-      const { app, enqueue } = openApp(context, { url: proxy.url });
+      const { app, enqueue } = openApp(context, { url: proxy.url + inClear });
       await enqueue("first");
       for (const pattern of [/the-second/, /commit/i]) {
         proxy.dropReplyTo(pattern);
         await enqueue("the-second");
       }
+      context.expect(proxy.droppedReplies()).toBe(2);
       context.expect((await app.stats()).totals.ready).toBe(3);
     });
 
