@@ -69,12 +69,11 @@ export function defineRemoteCases({ kind, query, lend, inClear = "" }) {
       const proxy = await proxied(context);
       const { app, enqueue } = openApp(context, { url: proxy.url + inClear });
       await enqueue("first");
-      for (const pattern of [/the-second/, /commit/i]) {
-        proxy.dropReplyTo(pattern);
-        await enqueue("the-second");
-      }
-      context.expect(proxy.droppedReplies()).toBe(2);
-      context.expect((await app.stats()).totals.ready).toBe(3);
+      // The commit travels in the same request as the job.
+      proxy.dropReplyTo(/the-second/);
+      await enqueue("the-second");
+      context.expect(proxy.droppedReplies()).toBe(1);
+      context.expect((await app.stats()).totals.ready).toBe(2);
     });
 
     test("with connections cut again and again, every job runs exactly once", async (context) => {
