@@ -17,18 +17,26 @@ export function crashCases(anyAdapter: Case): void {
 
   test("a job whose worker is killed runs again elsewhere, with no attempt used", async (rig) => {
     const stage = await Stage.open(rig, { lease: SHORT_LEASE });
-    const { id } = await stage.enqueue(stage.jobs.TaskJob, { id: "a", gated: true });
+    await stage.enqueue(stage.jobs.TaskJob, { id: "a", gated: true });
     const child = await childRunning(stage, "a");
     await child.kill();
     await Promise.all([stage.work(), stage.work()]);
     await stage.started("a", 2);
-    expect(await stage.app.jobs.get(id)).toMatchObject({ state: "running", crashes: 1 });
     stage.ledger.open("a");
     await stage.emptied();
     expect(stage.ledger.runs("a")).toMatchObject([
       { pid: child.pid, executions: 1 },
       { pid: process.pid, executions: 1 },
     ]);
+  });
+
+  test.needing("crashCount")("a crash is counted against the job", async (rig) => {
+    const stage = await Stage.open(rig, { lease: SHORT_LEASE });
+    const { id } = await stage.enqueue(stage.jobs.TaskJob, { id: "a", gated: true });
+    await (await childRunning(stage, "a")).kill();
+    await Promise.all([stage.work(), stage.work()]);
+    await stage.started("a", 2);
+    expect(await stage.app.jobs.get(id)).toMatchObject({ state: "running", crashes: 1 });
   });
 
   test("a living worker keeps its job for longer than its lease", async (rig) => {

@@ -9,19 +9,22 @@ import { Stage } from "../harness/stage.ts";
 import { until } from "../harness/until.ts";
 
 export function deliveryCases(test: Case): void {
-  test("a job is stored once its enqueue resolves, stays stored while it runs, and is then gone", async (rig) => {
-    const stage = await Stage.open(rig);
-    const outsider = await rig.connect();
-    const handle = await stage.enqueue(stage.jobs.TaskJob, { id: "a", gated: true });
-    expect(await outsider.jobs(handle.id)).toMatchObject([{ state: "ready" }]);
-    await stage.work();
-    await stage.started("a");
-    expect(await handle.status()).toBe("running");
-    stage.ledger.open("a");
-    await stage.emptied();
-    expect(await handle.status()).toBe("gone");
-    expect(stage.ledger.ids("start")).toEqual(["a"]);
-  });
+  test.needing("listing")(
+    "a job is stored once its enqueue resolves, stays stored while it runs, and is then gone",
+    async (rig) => {
+      const stage = await Stage.open(rig);
+      const outsider = await rig.connect();
+      const handle = await stage.enqueue(stage.jobs.TaskJob, { id: "a", gated: true });
+      expect(await outsider.jobs(handle.id)).toMatchObject([{ state: "ready" }]);
+      await stage.work();
+      await stage.started("a");
+      expect(await handle.status()).toBe("running");
+      stage.ledger.open("a");
+      await stage.emptied();
+      expect(await handle.status()).toBe("gone");
+      expect(stage.ledger.ids("start")).toEqual(["a"]);
+    },
+  );
 
   test("arguments reach the worker exactly as they were given", async (rig) => {
     const stage = await Stage.open(rig);
@@ -43,6 +46,7 @@ export function deliveryCases(test: Case): void {
     stage.register(EchoJob);
     await stage.app.scope(() => EchoJob.performLater(...given));
     await stage.work();
+    await until("the job has run", () => received.length > 0);
     await stage.emptied();
     deepStrictEqual(received, [given]);
   });
@@ -56,6 +60,27 @@ export function deliveryCases(test: Case): void {
     await Promise.all([stage.enqueueAll(TaskJob, bulk), ...single.map((task) => stage.enqueue(TaskJob, task))]);
     await stage.emptied();
     expect(sorted(stage.ledger.ids("start"))).toEqual(sorted(ids([...bulk, ...single])));
+  });
+
+  test("a waiting job that is cancelled never runs, and the jobs around it do", async (rig) => {
+    const stage = await Stage.open(rig);
+    const [, cancelled] = await stage.enqueueAll(stage.jobs.TaskJob, [{ id: "a" }, { id: "b" }, { id: "c" }]);
+    expect(await cancelled?.cancel()).toBe(true);
+    await (await stage.anotherApp()).drain({ concurrency: 1 });
+    await stage.holds({});
+    expect(stage.ledger.ids("start")).toEqual(["a", "c"]);
+  });
+
+  test("slow jobs are shared among idle workers", async (rig) => {
+    const stage = await Stage.open(rig);
+    await Promise.all(range(4).map(() => stage.work({ concurrency: 1 })));
+    const tasks = range(4).map((n) => ({ id: `slow${n}`, gated: true }));
+    await stage.enqueueAll(stage.jobs.TaskJob, tasks);
+    await Promise.all(tasks.map(({ id }) => stage.started(id)));
+    expect(
+      stage.ledger.peak(() => true),
+      "jobs running at once",
+    ).toBe(4);
   });
 
   test("drain runs what is due, leaves what is not, and returns", async (rig) => {

@@ -3,6 +3,7 @@ import { expect } from "vitest";
 import type { Case } from "../harness/cases.ts";
 import { ids } from "../harness/lists.ts";
 import { Stage } from "../harness/stage.ts";
+import { until } from "../harness/until.ts";
 
 const executions = (stage: Stage, id: string) => stage.ledger.runs(id).map((run) => run.executions);
 
@@ -17,6 +18,7 @@ export function failureCases(test: Case): void {
     const FlakyJob = stage.define("flaky", (job) => job.retryOn(Error, { wait: "200ms", attempts: 5 }));
     await stage.enqueue(FlakyJob, { id: "a", failures: 2 });
     await stage.work();
+    await stage.started("a", 3);
     await stage.emptied();
     expect(executions(stage, "a")).toEqual([1, 2, 3]);
     const [first = 0, , third = 0] = stage.ledger.runs("a").map(({ at }) => at);
@@ -47,6 +49,7 @@ export function failureCases(test: Case): void {
     const { id } = await stage.enqueue(stage.jobs.TaskJob, { id: "unmatched", failures: 1 });
     await stage.enqueue(DiscardingJob, { id: "discarded", failures: 1 });
     await stage.work();
+    await stage.started("discarded");
     await stage.holds({ scheduled: 1 });
     expect(await stage.app.jobs.get(id)).toMatchObject({ state: "scheduled", errors: [{ message: "failure 1" }] });
     expect(executions(stage, "discarded")).toEqual([1]);
@@ -76,6 +79,7 @@ export function failureCases(test: Case): void {
     const kinds = [...Object.keys(thrown), "result"];
     for (const kind of kinds) await stage.app.scope(() => AwkwardJob.performLater(kind));
     await stage.work({ concurrency: 1 });
+    await until("every job has run", () => ran.length >= kinds.length);
     await stage.holds({ dead: 3 });
     expect(ran).toEqual(kinds);
     for (const dead of (await stage.app.jobs.list({ state: "dead" })).jobs) {

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import type { Case } from "../harness/cases.ts";
 import { HOUR } from "../harness/client.ts";
-import { range } from "../harness/lists.ts";
+import { ids, range } from "../harness/lists.ts";
 import { Stage } from "../harness/stage.ts";
 import { leaveTime } from "../harness/until.ts";
 
@@ -11,7 +11,16 @@ async function enqueueEach(stage: Stage, tasks: Record<string, { queue?: string;
 }
 
 export function orderingCases(test: Case): void {
-  test("lower priorities run first, and equal ones in order of arrival", async (rig) => {
+  test("the jobs of one queue start in order of arrival, after any that are more urgent", async (rig) => {
+    const stage = await Stage.open(rig);
+    const tasks = range(30).map((n) => ({ id: `plain${n}` }));
+    await stage.enqueueAll(stage.jobs.TaskJob, tasks);
+    await enqueueEach(stage, { urgent: { priority: -1 } });
+    await stage.app.drain({ concurrency: 1 });
+    expect(stage.ledger.ids("start")).toEqual(["urgent", ...ids(tasks)]);
+  });
+
+  test.needing("exactOrder")("lower priorities run first, and equal ones in order of arrival", async (rig) => {
     const stage = await Stage.open(rig);
     const plain = range(30).map((n) => `plain${n}`);
     await enqueueEach(stage, { last: { priority: 10 }, late: { priority: 9 } });
@@ -52,21 +61,24 @@ export function orderingCases(test: Case): void {
     expect(Math.abs(heavy - 300), `distance from 300 of the ${heavy} heavy jobs among the first 400`).toBeLessThan(60);
   });
 
-  test("prefix* serves its queues one after another, and * serves all queues as one", async (rig) => {
-    const stage = await Stage.open(rig);
-    await enqueueEach(stage, {
-      z1: { queue: "z" },
-      mailB: { queue: "mail-b", priority: -5 },
-      y1: { queue: "y" },
-      mailA: { queue: "mail-a" },
-      z2: { queue: "z" },
-      urgent: { queue: "zz", priority: -1 },
-    });
-    await stage.app.drain({ queues: ["mail*"], concurrency: 1 });
-    expect(stage.ledger.ids("start")).toEqual(["mailA", "mailB"]);
-    await stage.app.drain({ queues: ["*"], concurrency: 1 });
-    expect(stage.ledger.ids("start").slice(2)).toEqual(["urgent", "z1", "y1", "z2"]);
-  });
+  test.needing("exactOrder")(
+    "prefix* serves its queues one after another, and * serves all queues as one",
+    async (rig) => {
+      const stage = await Stage.open(rig);
+      await enqueueEach(stage, {
+        z1: { queue: "z" },
+        mailB: { queue: "mail-b", priority: -5 },
+        y1: { queue: "y" },
+        mailA: { queue: "mail-a" },
+        z2: { queue: "z" },
+        urgent: { queue: "zz", priority: -1 },
+      });
+      await stage.app.drain({ queues: ["mail*"], concurrency: 1 });
+      expect(stage.ledger.ids("start")).toEqual(["mailA", "mailB"]);
+      await stage.app.drain({ queues: ["*"], concurrency: 1 });
+      expect(stage.ledger.ids("start").slice(2)).toEqual(["urgent", "z1", "y1", "z2"]);
+    },
+  );
 
   test("a running worker finds a queue that did not exist when it started", async (rig) => {
     const stage = await Stage.open(rig);

@@ -33,7 +33,11 @@ export function shutdownCases(test: Case): void {
       stage.ledger.open("running");
       await child.succeeds(`after ${signal}`);
       expect(stage.ledger.ids("end")).toEqual(["running"]);
-      expect([await running.status(), await late.status()]).toEqual(["gone", "ready"]);
+      await stage.holds({ ready: 1 });
+      const statuses = stage.client.adapter.capabilities.untracked
+        ? ["untracked", expect.stringMatching(/untracked|ready/)]
+        : ["gone", "ready"];
+      expect([await running.status(), await late.status()]).toEqual(statuses);
     });
   }
 
@@ -84,16 +88,19 @@ export function shutdownCases(test: Case): void {
     expect(await stage.app.jobs.get(id)).toMatchObject({ state: "scheduled", errors: [{ message: "failure 1" }] });
   });
 
-  test("an embedded worker hands back a job that ends on signal, but not one that is still running", async (rig) => {
-    const stage = await Stage.open(rig);
-    const returns = await stage.enqueue(stage.jobs.TaskJob, { id: "returns", gated: true, onSignal: "return" });
-    const ignores = await stage.enqueue(stage.jobs.TaskJob, { id: "ignores", gated: true });
-    const worker = await stage.work();
-    await Promise.all([stage.started("returns"), stage.started("ignores")]);
-    await worker.stop({ timeout: "1s" });
-    await stage.holds({ ready: 1, running: 1 });
-    expect([await returns.status(), await ignores.status()]).toEqual(["ready", "running"]);
-  });
+  test.needing("listing")(
+    "an embedded worker hands back a job that ends on signal, but not one that is still running",
+    async (rig) => {
+      const stage = await Stage.open(rig);
+      const returns = await stage.enqueue(stage.jobs.TaskJob, { id: "returns", gated: true, onSignal: "return" });
+      const ignores = await stage.enqueue(stage.jobs.TaskJob, { id: "ignores", gated: true });
+      const worker = await stage.work();
+      await Promise.all([stage.started("returns"), stage.started("ignores")]);
+      await worker.stop({ timeout: "1s" });
+      await stage.holds({ ready: 1, running: 1 });
+      expect([await returns.status(), await ignores.status()]).toEqual(["ready", "running"]);
+    },
+  );
 
   test("a worker that stops hands back the jobs that it had claimed ahead, and each runs once", async (rig) => {
     const stage = await Stage.open(rig);
@@ -104,8 +111,12 @@ export function shutdownCases(test: Case): void {
     const stopped = worker.stop();
     stage.ledger.open();
     await stopped;
+    const { untracked } = stage.client.adapter.capabilities;
+    // A broker's count may lag, and what it is handed back loses its exact turn.
+    if (untracked) await stage.holds({ ready: 149 });
     expect((await stage.app.stats()).totals).toMatchObject({ running: 0, ready: 149 });
     await stage.app.drain({ concurrency: 1 });
-    expect(stage.ledger.ids("start")).toEqual(ids(tasks));
+    const inOrder = untracked ? sorted : (list: string[]) => list;
+    expect(inOrder(stage.ledger.ids("start"))).toEqual(inOrder(ids(tasks)));
   });
 }

@@ -4,6 +4,7 @@ import { openAdapter } from "./settings.ts";
 
 const adapter = await openAdapter();
 await adapter.migrate({ apply: true });
+await adapter.read({});
 const stopWatching = adapter.watch?.(() => {});
 await new Client(adapter).add(job(`from-${process.pid}`));
 stopWatching?.();

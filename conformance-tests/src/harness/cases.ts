@@ -5,10 +5,16 @@ import { Rig } from "./rig.ts";
 
 const TIMEOUT_MS = 90_000;
 
+const untracked = (difference: string) => (adapter: Adapter) =>
+  adapter.capabilities.untracked === true && `the adapter declares untracked: ${difference}`;
+
 /** What an adapter may declare that it lacks, each with the reason for skipping a case that needs it. */
 const LACKS = {
   multiProcess: (adapter) => !adapter.capabilities.multiProcess && "the adapter declares multiProcess: false",
   replays: (adapter) => !adapter.capabilities.replays && "the adapter declares replays: false",
+  listing: untracked("plain jobs cannot be listed or edited"),
+  crashCount: untracked("a plain job's first crash is not counted"),
+  exactOrder: untracked("the order of plain jobs against other jobs is approximate"),
   watch: (adapter) => !adapter.watch && "the adapter leaves out the optional watch()",
   inNamespace: (adapter) => !adapter.inNamespace && "the adapter leaves out the optional inNamespace()",
 } satisfies Record<string, (adapter: Adapter) => string | false>;

@@ -13,6 +13,7 @@ import {
   type StoredJob,
   type StoredRecord,
 } from "@jobwright/core/adapter";
+import { tracking } from "./tracked.ts";
 
 export const HOUR = 3_600_000;
 /** A time that has passed on any backend's clock. */
@@ -56,7 +57,8 @@ export class Client {
 
   /** The sender's next exchange, not yet sent. */
   prepare(request: Request): Exchange {
-    return { sender: this.#sender, number: ++this.#number, stamp: randomUUID(), changes: [], ...request };
+    const changes = tracking(this.adapter, request.changes ?? []);
+    return { sender: this.#sender, number: ++this.#number, stamp: randomUUID(), ...request, changes };
   }
 
   async exchange(request: Request): Promise<Outcome & { readonly stamp: string }> {

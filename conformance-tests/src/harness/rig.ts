@@ -28,6 +28,8 @@ export class Rig {
   async connect(namespace = this.namespace): Promise<Client> {
     const adapter = await this.open(namespace);
     await adapter.migrate({ apply: true });
+    // An adapter that has only ever added jobs may hand them on, for others to see a moment later.
+    await adapter.read({});
     return new Client(adapter);
   }
 

@@ -36,6 +36,8 @@ export class Stage {
   readonly #rig: Rig;
   readonly #timing: Timing;
   readonly #classes: JobClass[];
+  /** Tasks that a broker may be carrying, where no count can see them. */
+  readonly #untracked = new Set<string>();
 
   static async open(rig: Rig, timing: Timing = {}): Promise<Stage> {
     return new Stage(rig, timing, await rig.connect());
@@ -87,10 +89,12 @@ export class Stage {
   }
 
   enqueue(jobClass: TaskClass, task: Task, options: EnqueueOptions = {}): Promise<JobHandle> {
+    this.#expect(jobClass, [task], options);
     return this.app.scope(() => jobClass.set(options).performLater(task));
   }
 
   enqueueAll(jobClass: TaskClass, tasks: readonly Task[], options: EnqueueOptions = {}): Promise<JobHandle[]> {
+    this.#expect(jobClass, tasks, options);
     return this.app.scope(() => performAllLater(tasks.map((task) => jobClass.set(options).build(task))));
   }
 
@@ -112,13 +116,22 @@ export class Stage {
 
   /** Waits until every job has ended and has left no trace of a concurrency limit. */
   async emptied(): Promise<void> {
+    await until("every plain task has run", () => {
+      for (const id of this.#untracked.size > 0 ? this.ledger.ids("end") : []) this.#untracked.delete(id);
+      return this.#untracked.size === 0;
+    });
     await this.holds({});
     await until("no record of an idle limit is left", async () => (await this.client.scan("limit/")).length === 0);
   }
 
+  #expect(jobClass: TaskClass, tasks: readonly Task[], { wait, priority }: EnqueueOptions): void {
+    if (!this.client.adapter.capabilities.untracked || jobClass !== this.jobs.TaskJob || wait || priority) return;
+    for (const { id } of tasks) this.#untracked.add(id);
+  }
+
   #configure(adapter: Client["adapter"]): App {
-    const log = (fields: { error?: unknown }, message: string) =>
-      this.#rig.remarks.push(`${message} ${fields.error ? messageOf(fields.error) : ""}`.slice(0, 500));
+    const log = (fields: { err?: unknown }, message: string) =>
+      this.#rig.remarks.push(`${message} ${fields.err ? messageOf(fields.err) : ""}`.slice(0, 500));
     const logger = { debug() {}, info() {}, warn: log, error: log };
     const app = configure({ adapter, jobs: [...this.#classes], logger, ...this.#timing });
     this.#rig.defer(() => app.close());

@@ -1,6 +1,7 @@
 import { mysql } from "@jobwright/mysql";
 import { createPool } from "mysql2/promise";
-import { defineRemoteCases, freshNamespace } from "../../sql/test/remote-cases.ts";
+import { freshNamespace } from "../../../test-servers/test/network-cases.ts";
+import { defineRemoteCases } from "../../sql/test/remote-cases.ts";
 import { KINDS, query } from "./support.ts";
 
 function lend(uri) {

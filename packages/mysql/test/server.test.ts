@@ -3,7 +3,7 @@ import { JOB_STATES, RefusedError } from "@jobwright/core/adapter";
 import { sharedUrl, startProxy } from "@jobwright/test-servers";
 import { createPool } from "mysql2";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { freshNamespace } from "../../sql/test/remote-cases.ts";
+import { freshNamespace } from "../../../test-servers/test/network-cases.ts";
 import { add, claimOf, exchange, job } from "../../sqlite/test/requests.js";
 import { adapterOn, connect, KINDS, migrated, query } from "./support.ts";
 

@@ -1,7 +1,7 @@
 import { mysql } from "@jobwright/mysql";
 import { createConnection } from "mysql2/promise";
 import { onTestFinished } from "vitest";
-import { freshNamespace } from "../../sql/test/remote-cases.ts";
+import { freshNamespace } from "../../../test-servers/test/network-cases.ts";
 
 export const KINDS = ["mariadb", "mysql8"];
 

@@ -3,7 +3,7 @@ import { postgres } from "@jobwright/postgres";
 import { canStart, sharedUrl, startServer } from "@jobwright/test-servers";
 import pg from "pg";
 import { describe, expect, test, vi } from "vitest";
-import { freshNamespace, openApp } from "../../sql/test/remote-cases.ts";
+import { freshNamespace, openApp } from "../../../test-servers/test/network-cases.ts";
 import { query, withDatabase } from "./support.ts";
 
 const url = sharedUrl("postgres");

@@ -70,6 +70,7 @@ export interface StoredRecord {
 }
 
 export interface RecordWrite {
+  /** Never starts with "~", which leaves those keys to the adapter. */
   readonly key: string;
   /** The stamp that the record must have, or null if it must be absent. */
   readonly stamp: string | null;
@@ -226,6 +227,25 @@ export interface Capabilities {
    * False promises instead that an exchange always ends, and that one which throws has written nothing.
    */
   readonly replays: boolean;
+  /**
+   * For a broker. A plain job (see `isPlain`), added in a change that does nothing but add, then travels outside the
+   * store until it is moved or redelivered:
+   *
+   * - `read` and `find` need not see it. `count` includes it while it is ready, and may lag.
+   * - It keeps its order within its queue; against other queues and stored jobs the order is approximate.
+   * - A claim returns it like any other job, and later changes through the same adapter can name it.
+   * - If its worker dies, the adapter makes it ready again, so that crash goes uncounted.
+   * - Removing it with the stamp `UNTRACKED` and the state "ready", alone in a change, never conflicts. It leaves a
+   *   tombstone, and the job is dropped when it is delivered.
+   */
+  readonly untracked?: boolean;
+}
+
+export const UNTRACKED = "untracked";
+
+/** Whether a new job needs nothing but a first-in, first-out queue. */
+export function isPlain({ state, priority, notes, at }: JobWrite): boolean {
+  return state === "ready" && priority === 0 && notes === "" && at === null;
 }
 
 /**
@@ -253,6 +273,8 @@ export interface Adapter {
    * them. Needless calls are harmless, and polling covers missed ones. Returns a function that stops watching.
    */
   watch?(wake: (queues?: readonly string[]) => void): () => void;
+  /** What an operator should know about the backend's settings. A worker logs each once, as it starts. */
+  warnings?(): Promise<readonly string[]>;
   /** The same backend under another namespace, for `configure({ adapter, namespace })`. */
   inNamespace?(namespace: string): Adapter;
   /** Releases what the adapter opened, never what it was lent. Safe to call twice. */

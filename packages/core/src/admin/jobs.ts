@@ -1,4 +1,4 @@
-import { BOUNDS, JOB_STATES, type JobQuery, type JobState, type StoredJob } from "../adapter/contract.ts";
+import { BOUNDS, JOB_STATES, type JobQuery, type JobState, type StoredJob, UNTRACKED } from "../adapter/contract.ts";
 import type { Runtime } from "../app/runtime.ts";
 import { arrive } from "../enqueue/arrival.ts";
 import { ConfigurationError, JobStateError } from "../errors.ts";
@@ -20,6 +20,8 @@ export interface JobListing {
   readonly jobs: JobDetails[];
   /** Pass it back for the next page. Null after the last. */
   readonly cursor: string | null;
+  /** Set where a broker carries plain jobs that are ready or running, and cannot list them. */
+  readonly omitsPlainJobs?: true;
 }
 
 interface Action {
@@ -78,6 +80,7 @@ export class JobsAdmin {
     return {
       jobs: found.map((job) => detailsOf(job, this.#runtime.config.codec)),
       cursor: index < states.length ? `${states[index]}.${Buffer.from(cursor ?? "").toString("base64url")}` : null,
+      ...(this.#hasUntracked(states) && { omitsPlainJobs: true }),
     };
   }
 
@@ -111,11 +114,17 @@ export class JobsAdmin {
       throw new ConfigurationError(`jobs.${action.name}() needs an id, or a filter with a state, queue or jobName.`);
     }
     if (state && !action.states.includes(state)) throw wrongState(action, `${state} jobs`);
+    const states = state ? [state] : (action.defaultStates ?? action.states);
+    if (this.#hasUntracked(states)) {
+      throw new JobStateError(
+        `This backend cannot find plain ready jobs by a filter. Use their ids, name another state, or set track: "all".`,
+      );
+    }
 
     let changed = 0;
     // A retried job that fails again can come round in the same listing.
     const retried = new Set<string>();
-    for (const each of state ? [state] : (action.defaultStates ?? action.states)) {
+    for (const each of states) {
       for await (const page of pagesOf(this.#runtime.backend, { ...query, state: each })) {
         const jobs = page.filter(({ id }) => !retried.has(id));
         if (action === RETRY && each === "scheduled") for (const { id } of jobs) retried.add(id);
@@ -131,7 +140,16 @@ export class JobsAdmin {
       if (!action.states.includes(job.state)) throw wrongState(action, `job ${id}, which is ${job.state}`);
       if (await this.#apply(action, job)) return 1;
     }
-    return 0;
+    const [untracked] = this.#hasUntracked(action.states) ? wellFormed(id) : [];
+    if (untracked === undefined) return 0;
+    const remove = [{ id: untracked, state: "ready", stamp: UNTRACKED } as const];
+    await this.#runtime.channel.submit({ change: { remove }, size: 0, jobs: 1 });
+    return 1;
+  }
+
+  #hasUntracked(states: readonly JobState[]): boolean {
+    const { untracked = false } = this.#runtime.config.adapter.capabilities;
+    return untracked && (states.includes("ready") || states.includes("running"));
   }
 
   async #apply(action: Action, job: StoredJob): Promise<boolean> {
@@ -142,7 +160,7 @@ export class JobsAdmin {
 
   async #read(id: string): Promise<StoredJob | undefined> {
     if (typeof id !== "string") throw new ConfigurationError(`A job id is a string, but got ${show(id)}.`);
-    const ids = [id.trim().toLowerCase()].filter((one) => /^[a-z0-9.-]+$/.test(one) && one.length <= BOUNDS.idBytes);
+    const ids = wellFormed(id);
     return (await this.#runtime.backend.call((adapter) => adapter.read({ ids }))).jobs[0];
   }
 
@@ -154,6 +172,11 @@ export class JobsAdmin {
       name: jobName === undefined ? undefined : parseName(jobName, "jobName"),
     };
   }
+}
+
+/** The id as it is stored, or nothing if no job could have it. */
+function wellFormed(id: string): string[] {
+  return [id.trim().toLowerCase()].filter((one) => /^[a-z0-9.-]+$/.test(one) && one.length <= BOUNDS.idBytes);
 }
 
 function wrongState({ name, states }: Action, what: string): JobStateError {

@@ -13,6 +13,7 @@ export class Runtime {
   /** For callers who wait: enqueues and administration. Each worker has its own. */
   readonly channel: Channel;
   readonly workers = new Set<Worker>();
+  #hasWarned = false;
 
   constructor(config: Config) {
     this.config = config;
@@ -25,6 +26,15 @@ export class Runtime {
   announce(job: JobWrite): void {
     this.wakeWorkers(job.queue);
     if (this.events.isHeard("enqueued")) this.events.emit("enqueued", { job: infoOf(job) });
+  }
+
+  /** Logs the adapter's warnings about its backend. Not being able to get them is no reason to stop a worker. */
+  async warnOnce(): Promise<void> {
+    if (this.#hasWarned || !this.config.adapter.warnings) return;
+    this.#hasWarned = true;
+    const warnings = await this.backend.call(async (adapter) => adapter.warnings?.()).catch(() => undefined);
+    this.#hasWarned = warnings !== undefined;
+    for (const warning of warnings ?? []) this.events.log("warn", {}, warning);
   }
 
   /** Workers in this process need not wait for the backend to tell them. */

@@ -33,7 +33,9 @@ async function enqueueArray(runtime: Runtime, jobs: readonly AnyBuiltJob[]): Pro
   const loader = new Loader(runtime, dropped);
   for (const write of writes) if (loader.add(write)) await loader.room();
   await loader.finish();
-  return writes.map(({ id }) => new JobHandle(runtime, id, dropped.size === 0 || !dropped.has(id)));
+  return writes.map(
+    (write) => new JobHandle(runtime, write.id, dropped.size > 0 && dropped.has(write.id) ? undefined : write),
+  );
 }
 
 async function enqueueStream(runtime: Runtime, jobs: Iterable<AnyBuiltJob> | AsyncIterable<AnyBuiltJob>) {

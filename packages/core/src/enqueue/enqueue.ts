@@ -23,34 +23,34 @@ export async function enqueue<C extends AnyJob>(
   return new JobHandle(runtime, run.id, await stored);
 }
 
-async function storeWithCallbacks(runtime: Runtime, run: Run): Promise<boolean> {
+async function storeWithCallbacks(runtime: Runtime, run: Run): Promise<JobWrite | undefined> {
   const { schema, jobName, enqueueCallbacks } = run.definition;
   // Callbacks never see invalid arguments. What they leave is checked again.
   const parsed = parseArguments(schema, run.arguments, jobName);
   run.parsed = parsed instanceof Promise ? await parsed : parsed;
-  let storing: Promise<boolean> | undefined;
-  let stored = false;
+  let storing: Promise<JobWrite | undefined> | undefined;
+  let stored: JobWrite | undefined;
   await runCallbacks(enqueueCallbacks, run.view(), run, async () => {
     // An around may call next() again. One id is still sent at most once.
     storing ??= store(runtime, run);
     stored = await storing;
-    return stored;
+    return stored !== undefined;
   });
   return stored;
 }
 
-function store(runtime: Runtime, run: Run): Promise<boolean> {
+function store(runtime: Runtime, run: Run): Promise<JobWrite | undefined> {
   const job = prepare(runtime, run);
   return job instanceof Promise ? job.then((ready) => storeJob(runtime, ready)) : storeJob(runtime, job);
 }
 
-/** Resolves to false if a rule dropped the job. */
-export function storeJob(runtime: Runtime, job: JobWrite): Promise<boolean> {
+/** Resolves to the job, unless a rule dropped it. */
+export function storeJob(runtime: Runtime, job: JobWrite): Promise<JobWrite | undefined> {
   return new Promise((resolve, reject) => {
     runtime.channel.push(admitStep(job) ?? addWrite([job]), {
       resolve(result) {
         if (result === true) runtime.announce(job);
-        resolve(result === true);
+        resolve(result === true ? job : undefined);
       },
       reject,
     });

@@ -1,4 +1,4 @@
-import type { JobState } from "../adapter/contract.ts";
+import { isPlain, type JobState, type JobWrite } from "../adapter/contract.ts";
 import { JobsAdmin } from "../admin/jobs.ts";
 import type { Runtime } from "../app/runtime.ts";
 import type { AnyJob } from "../define/types.ts";
@@ -11,20 +11,28 @@ export class JobHandle<C extends AnyJob = AnyJob> {
   /** False if a callback halted the enqueue or a limit dropped the job. */
   readonly enqueued: boolean;
   readonly #runtime: Runtime;
+  readonly #isPlain: boolean;
 
-  constructor(runtime: Runtime, id: string, enqueued: boolean) {
+  /** `stored` is the job as it was stored, if it was. */
+  constructor(runtime: Runtime, id: string, stored: JobWrite | undefined) {
     this.#runtime = runtime;
     this.id = id;
-    this.enqueued = enqueued;
+    this.enqueued = stored !== undefined;
+    this.#isPlain = stored !== undefined && isPlain(stored);
   }
 
-  /** "gone" once it has succeeded, been discarded or been deleted, and if it was never stored. */
-  async status(): Promise<JobState | "gone"> {
-    return (await new JobsAdmin(this.#runtime).get(this.id))?.state ?? "gone";
+  /**
+   * "gone" once it has succeeded, been discarded or been deleted, and if it was never stored. "untracked" where it is
+   * a plain job that a broker carries: it may be waiting, running or gone.
+   */
+  async status(): Promise<JobState | "gone" | "untracked"> {
+    const state = (await new JobsAdmin(this.#runtime).get(this.id))?.state;
+    return state ?? (this.#isPlain && this.#runtime.config.adapter.capabilities.untracked ? "untracked" : "gone");
   }
 
   /** Removes the job if it is still waiting, and says whether it did. Throws if it is running. */
   async cancel(): Promise<boolean> {
+    if (!this.#isPlain && (await this.status()) === "gone") return false;
     return (await new JobsAdmin(this.#runtime).cancel(this.id)) > 0;
   }
 }

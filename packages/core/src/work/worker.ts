@@ -60,7 +60,7 @@ export class Worker implements EmbeddedWorker {
     const worker = new Worker(runtime, pool);
     runtime.workers.add(worker);
     try {
-      const paused = await new QueuesAdmin(runtime).paused();
+      const [paused] = await Promise.all([new QueuesAdmin(runtime).paused(), runtime.warnOnce()]);
       if (!worker.#isQuiet) await worker.#heartbeat.start();
       if (!worker.#isQuiet) worker.#open(paused);
       return worker;
