@@ -9,6 +9,7 @@ import {
 } from "../adapter/contract.ts";
 import { compareText, compareTurns } from "../adapter/order.ts";
 import { RefusedError } from "../errors.ts";
+import { sizeOfJob } from "./size.ts";
 
 const BTree = sortedBtree.default;
 
@@ -33,6 +34,7 @@ const perState = <T>(make: (state: JobState) => T) =>
 
 /** Jobs by id, and each state's jobs in their order. */
 export class JobTable {
+  size = 0;
   readonly #byId = new Map<string, StoredJob>();
   readonly #byState = perState<Index>((state) => new BTree(undefined, ORDERS[state]));
   readonly #tallies = new Map<string, Tally>();
@@ -41,8 +43,13 @@ export class JobTable {
     return this.#byId.get(id);
   }
 
+  all(): StoredJob[] {
+    return [...this.#byId.values()];
+  }
+
   put(job: StoredJob): void {
     this.delete(job.id);
+    this.size += sizeOfJob(job);
     this.#byId.set(job.id, job);
     this.#byState[job.state].set(job, job);
     const tally = this.#tallies.get(job.queue) ?? perState(() => 0);
@@ -53,6 +60,7 @@ export class JobTable {
   delete(id: string): void {
     const job = this.#byId.get(id);
     if (!job) return;
+    this.size -= sizeOfJob(job);
     this.#byId.delete(id);
     this.#byState[job.state].delete(job);
     const tally = this.#tallies.get(job.queue) as Tally;

@@ -1,6 +1,7 @@
 import sortedBtree from "sorted-btree";
 import type { ScanRequest, StoredRecord } from "../adapter/contract.ts";
 import { compareText } from "../adapter/order.ts";
+import { sizeOfRecord } from "./size.ts";
 
 const BTree = sortedBtree.default;
 
@@ -8,6 +9,7 @@ const isLive = (record: StoredRecord, now: number) => record.expiresAt === null 
 
 /** Records in key order. */
 export class RecordTable {
+  size = 0;
   readonly #byKey = new BTree<string, StoredRecord>(undefined, compareText);
   readonly #byExpiry = new BTree<StoredRecord, undefined>(
     undefined,
@@ -19,8 +21,13 @@ export class RecordTable {
     return record && isLive(record, now) ? record : undefined;
   }
 
+  all(): StoredRecord[] {
+    return this.#byKey.valuesArray();
+  }
+
   put(record: StoredRecord): void {
     this.delete(record.key);
+    this.size += sizeOfRecord(record);
     this.#byKey.set(record.key, record);
     if (record.expiresAt !== null) this.#byExpiry.set(record, undefined);
   }
@@ -28,6 +35,7 @@ export class RecordTable {
   delete(key: string): void {
     const record = this.#byKey.get(key);
     if (!record) return;
+    this.size -= sizeOfRecord(record);
     this.#byKey.delete(key);
     if (record.expiresAt !== null) this.#byExpiry.delete(record);
   }

@@ -15,6 +15,7 @@ import {
   type ScanRequest,
   type ScanResult,
   type StoredJob,
+  type StoredRecord,
 } from "../adapter/contract.ts";
 import { compareTurns, queuesFor } from "../adapter/order.ts";
 import { JobTable } from "./job-table.ts";
@@ -22,11 +23,32 @@ import { RecordTable } from "./record-table.ts";
 
 const BTree = sortedBtree.default;
 
+interface Contents {
+  readonly jobs: readonly StoredJob[];
+  readonly records: readonly StoredRecord[];
+}
+
 /** The contract's reference model: synchronous, and a pure function of its exchanges and the times given with them. */
 export class MemoryStore {
   readonly watchers = new Set<(queues: readonly string[]) => void>();
   readonly #jobs = new JobTable();
   readonly #records = new RecordTable();
+
+  /** About how many bytes its jobs and records would take if they were written out. */
+  get size(): number {
+    return this.#jobs.size + this.#records.size;
+  }
+
+  /** All that it holds now. Jobs and records are never changed in place, so only references are copied. */
+  snapshot(): Contents {
+    return { jobs: this.#jobs.all(), records: this.#records.all() };
+  }
+
+  /** Takes in a snapshot, or one part of it. */
+  restore({ jobs, records }: Contents): void {
+    for (const job of jobs) this.#jobs.put(job);
+    for (const record of records) this.#records.put(record);
+  }
 
   exchange({ changes, claim, observe, stamp }: Exchange, now: number): Outcome {
     this.#records.deleteExpired(now);

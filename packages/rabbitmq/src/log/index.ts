@@ -1,0 +1,21 @@
+import type { Adapter } from "@jobwright/core/adapter";
+import { declareStream } from "./declare.ts";
+import { Log } from "./log.ts";
+import { type StreamStateOptions, settingsFrom } from "./settings.ts";
+
+/** Jobs and records in a RabbitMQ stream: an ordered log of exchanges, which every process folds in memory. */
+export function streamState(options: StreamStateOptions): Adapter {
+  const settings = settingsFrom(options);
+  const log = new Log(settings);
+  return {
+    capabilities: { multiProcess: true, replays: true },
+    migrate: ({ apply }) => declareStream(settings, apply),
+    exchange: (exchange) => log.exchange(exchange),
+    read: (request) => log.current().then(({ store, now }) => store.read(request, now)),
+    scan: (request) => log.current().then(({ store, now }) => store.scan(request, now)),
+    find: (query) => log.current().then(({ store }) => store.find(query)),
+    count: () => log.current().then(({ store, now }) => store.count(now)),
+    watch: (wake) => log.watch(wake),
+    close: () => log.close(),
+  };
+}

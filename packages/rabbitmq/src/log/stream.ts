@@ -1,0 +1,131 @@
+import { randomBytes } from "node:crypto";
+import { clearTimeout, setTimeout } from "node:timers";
+import type { Channel, ChannelModel, ConsumeMessage } from "amqplib";
+import type { Link } from "./link.ts";
+import { decodeMessage, type EntryHeader, encodeEntry, type Message } from "./message.ts";
+
+const PREFETCH = 256;
+/** Acknowledgements only give the broker credit, but `consumer_timeout` applies to them. */
+const ACK_WITHIN = 250;
+export const NO_BODY = Buffer.alloc(0);
+
+/** An offset, the broker's time in whole seconds, or one of the stream's ends. */
+type Start = number | { readonly seconds: number } | "first" | "next";
+
+/** One writer's access to the stream. */
+export class Stream {
+  readonly writer = randomBytes(9).toString("base64url");
+  readonly #link: Link;
+  readonly #name: string;
+  readonly #publisher: Channel;
+  readonly #consumer: ChannelModel;
+  #number = 0;
+
+  /** With two connections, because a resource alarm stops the broker from reading one that publishes. */
+  static async open(link: Link, name: string): Promise<Stream> {
+    const [publishing, consuming] = await Promise.all([link.connect(), link.connect()]);
+    const publisher = await publishing.createChannel();
+    publisher.on("error", link.end);
+    publisher.on("return", () => link.end(new Error(`the stream "${name}" has been deleted`)));
+    return new Stream(link, name, publisher, consuming);
+  }
+
+  private constructor(link: Link, name: string, publisher: Channel, consumer: ChannelModel) {
+    this.#link = link;
+    this.#name = name;
+    this.#publisher = publisher;
+    this.#consumer = consumer;
+  }
+
+  /** Returns the entry's number. It needs no confirm: a stream delivers only what it has committed. */
+  publish(header: Omit<EntryHeader, "writer" | "number">, body: Buffer): number {
+    const number = ++this.#number;
+    for (const content of encodeEntry({ ...header, writer: this.writer, number }, body)) {
+      this.#publisher.sendToQueue(this.#name, content, { mandatory: true, persistent: true });
+    }
+    return number;
+  }
+
+  /** Appends a probe, and returns its offset. */
+  findEnd(): Promise<number> {
+    let probe: number;
+    return this.read(
+      "next",
+      ({ writer, number, offset }) => (writer === this.writer && number === probe ? offset : undefined),
+      () => {
+        probe = this.probe();
+      },
+    );
+  }
+
+  probe(): number {
+    return this.publish({ kind: "probe", time: 0, base: null }, NO_BODY);
+  }
+
+  /** Shows messages to `visit` until it returns something. `whenReading` is called once none can be missed. */
+  async read<T>(start: Start, visit: (message: Message) => T | undefined, whenReading?: () => void): Promise<T> {
+    const channel = await this.#consumer.createChannel();
+    const acks = acknowledger(channel);
+    let isOver = false;
+    try {
+      return await new Promise<T>((resolve, reject) => {
+        const receive = (delivery: ConsumeMessage | null) => {
+          if (isOver || this.#link.failure) return;
+          try {
+            if (!delivery) throw new Error(`RabbitMQ stopped delivering the stream "${this.#name}"`);
+            const result = visit(decodeMessage(delivery.content, delivery.properties.headers?.["x-stream-offset"]));
+            if (result === undefined) return acks.add(delivery);
+            resolve(result);
+          } catch (error) {
+            reject(error);
+          }
+          isOver = true;
+        };
+        const subscribe = async () => {
+          await channel.prefetch(PREFETCH);
+          await channel.consume(this.#name, receive, { arguments: { "x-stream-offset": toArgument(start) } });
+          this.#link.progress();
+          if (!whenReading) return;
+          // The broker answers `consume` before it has placed the reader, and the next request after.
+          await channel.prefetch(PREFETCH);
+          if (!isOver) whenReading();
+        };
+        channel.on("error", reject);
+        channel.on("close", () => reject(new Error("the connection to RabbitMQ was closed")));
+        subscribe().catch(reject);
+      });
+    } finally {
+      isOver = true;
+      acks.stop();
+      await channel.close().catch(() => {});
+    }
+  }
+}
+
+function toArgument(start: Start) {
+  if (typeof start === "string") return start;
+  return typeof start === "number" ? { "!": "long", value: start } : { "!": "timestamp", value: start.seconds };
+}
+
+function acknowledger(channel: Channel) {
+  let last: ConsumeMessage | undefined;
+  let count = 0;
+  const flush = () => {
+    try {
+      if (last) channel.ack(last, true);
+    } catch {
+      // The channel is closing, and its reader is about to hear so.
+    }
+    last = undefined;
+    count = 0;
+  };
+  const timer = setTimeout(flush, ACK_WITHIN).unref();
+  return {
+    add(delivery: ConsumeMessage): void {
+      last = delivery;
+      if (++count === 1) timer.refresh();
+      else if (count === PREFETCH / 4) flush();
+    },
+    stop: () => clearTimeout(timer),
+  };
+}
