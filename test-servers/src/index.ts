@@ -1,5 +1,6 @@
 export { installMissing } from "./install.ts";
 export type { Kind } from "./kinds/index.ts";
 export { startProxy } from "./proxy.ts";
+export { startRedisCluster, startSentinelGroup } from "./redis-groups.ts";
 export { type Server, startServer } from "./server.ts";
 export { canStart, sharedUrl } from "./shared.ts";

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { setTimeout as sleep } from "node:timers/promises";
+import { waitUntil } from "./wait.ts";
 
 const PATIENCE = 20_000;
 
@@ -21,14 +21,7 @@ function send(pid: number, signal: NodeJS.Signals) {
   }
 }
 
-async function allGone(pids: number[]) {
-  const deadline = Date.now() + PATIENCE;
-  while (livingProcesses().some(({ pid }) => pids.includes(pid))) {
-    if (Date.now() > deadline) return false;
-    await sleep(20);
-  }
-  return true;
-}
+const allGone = (pids: number[]) => waitUntil(() => !livingProcesses().some(({ pid }) => pids.includes(pid)), PATIENCE);
 
 /** Each process is frozen first, so that it starts no other. Postgres gives each child a process group of its own. */
 function freezeTree(root: number) {

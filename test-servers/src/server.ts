@@ -1,14 +1,11 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { installLine } from "./install.ts";
 import { KINDS, type Kind } from "./kinds/index.ts";
-import { HOST, type ServerOptions } from "./kinds/kind.ts";
+import { HOST, type Recipe, type ServerOptions } from "./kinds/kind.ts";
 import { freePort } from "./port.ts";
 import { isInstalled } from "./programs.ts";
 import { createSandbox, type Sandbox } from "./sandbox.ts";
-
-const LONGEST_START = 50_000;
 
 export interface Server {
   url: string;
@@ -20,6 +17,8 @@ export interface Server {
   kill(): Promise<void>;
   /** Starts it again, with the same port and data. */
   start(): Promise<void>;
+  /** Runs rabbitmqctl or redis-cli against it, and returns what that printed. */
+  ctl(...args: string[]): Promise<string>;
   destroy(): Promise<void>;
 }
 
@@ -41,39 +40,47 @@ async function selfSign({ folder, run }: Sandbox) {
   return { certificate, key };
 }
 
+export const newPassword = () => randomBytes(12).toString("hex");
+
 /** A server of the caller's own, in a temporary folder on a free loopback port. It ends with this process. */
 export async function startServer(kind: Kind, options: ServerOptions = {}): Promise<Server> {
   const { recipe } = KINDS[kind];
   if (!recipe) throw new Error(`${kind} cannot be started here. It is tested only through a given URL.`);
   if (!isInstalled(kind)) throw new Error(`${kind} is not installed. Install it with: ${installLine([kind])}`);
+  return startFromRecipe(kind, recipe, options);
+}
+
+export async function startFromRecipe(name: string, recipe: Recipe, options: ServerOptions): Promise<Server> {
   const { ready, signals } = recipe;
-  const sandbox = createSandbox(kind, recipe.folders?.());
+  const { settings = {}, password = newPassword(), upstream } = options;
+  const sandbox = createSandbox(name, recipe.folders?.());
   let running: ReturnType<Sandbox["launch"]> | undefined;
   const end = async (signal: NodeJS.Signals) => running?.end(signal);
-  const destroy = () => end(signals.discard).then(sandbox.remove);
 
   try {
     const port = await freePort();
     const tls = options.tls ? await selfSign(sandbox) : undefined;
-    const password = randomBytes(12).toString("hex");
-    const site = { ...sandbox, port, tls, password, settings: options.settings ?? {}, upstream: options.upstream };
-    const { url, program, args } = await recipe.prepare(site);
-
-    const start = async () => {
-      if (!running?.isRunning()) running = sandbox.launch(program, args, signals.discard);
-      const { child, log, isRunning } = running;
-      const deadline = Date.now() + LONGEST_START;
-      while (!ready.test(log())) {
-        if (!isRunning() || Date.now() > deadline) throw new Error(`${kind} did not start:\n${log()}`);
-        await sleep(20);
-      }
-      child.unref();
+    const { url, program, args, ctl } = await recipe.prepare({ ...sandbox, port, tls, password, settings, upstream });
+    const server: Server = {
+      url,
+      port,
+      caFile: tls?.certificate,
+      stop: () => end(signals.stop),
+      kill: () => end("SIGKILL"),
+      async start() {
+        if (!running?.isRunning()) running = sandbox.launch(program, args, signals.discard);
+        await running.hasLogged(ready);
+      },
+      async ctl(...words) {
+        if (!ctl) throw new Error(`${name} has no ctl. Use a client.`);
+        return sandbox.run(ctl.program, [...ctl.args, ...words]);
+      },
+      destroy: sandbox.destroy,
     };
-    await start();
-    const caFile = tls?.certificate;
-    return { url, port, caFile, start, destroy, stop: () => end(signals.stop), kill: () => end("SIGKILL") };
+    await server.start();
+    return server;
   } catch (error) {
-    await destroy();
+    await sandbox.destroy();
     throw error;
   }
 }
