@@ -210,6 +210,12 @@ importers:
 
   test-servers:
     devDependencies:
+      amqplib:
+        specifier: ^2.4.4
+        version: 2.4.4
+      ioredis:
+        specifier: ^6.2.0
+        version: 6.2.0
       mysql2:
         specifier: ^3.27.0
         version: 3.27.0(@types/node@20.19.43)
