@@ -15,7 +15,10 @@ const REMEDIES: readonly (readonly [RegExp, string])[] = [
   [/^28/, "Check the user and password in the URL, and the server's pg_hba.conf."],
   [/^3D000$/, "Create the database, or correct its name in the URL."],
   [/^42501$/, 'Grant the user the right, or have another run "jobwright migrate --print" and set migrate: false.'],
-  [/^3F000$/, "Create the schema that search_path names, and grant the user its use."],
+  [
+    /^3F000$/,
+    'Check that search_path names a schema that the user may use, or have another run "jobwright migrate --print" and set migrate: false.',
+  ],
   [/^42P01$/, 'Run "jobwright migrate".'],
   [/^53100$/, "Free some space on the server's disk."],
   [

@@ -1,7 +1,7 @@
 import { param, type Remote, type Tables } from "@jobwright/sql";
 import { sql } from "kysely";
 import type { Announcer } from "./announcer.ts";
-import { command } from "./statement.ts";
+import { command, statement } from "./statement.ts";
 import { compile, syntax } from "./syntax.ts";
 import { commit } from "./transaction.ts";
 
@@ -11,13 +11,17 @@ export function remote(tables: Tables, announcer: Announcer): Remote {
     insert into ${receipts} as old (sender, number, at, conflicts)
     values (${param("sender")}, ${param("number")}, ${syntax.now}, '')
     on conflict (sender) do update
-    set number = case when excluded.number > old.number then excluded.number end, at = excluded.at, conflicts = ''`);
+    set number = case when excluded.number > old.number then excluded.number end, at = excluded.at, conflicts = ''
+    returning at`);
   const deleteOld = compile(sql`
     delete from ${receipts} where ctid = any(array(
       select ctid from ${receipts} where at < ${syntax.now} - ${param("age")} limit ${syntax.limit} for update skip locked
     ))`);
   return {
-    openReceipt: (sender, number) => command(open, { sender, number }),
+    openReceipt: (sender, number) =>
+      statement((context) => {
+        context.clock = context.batch.add(open, { sender, number });
+      }),
     deleteOldReceipts: (age, limit) => command(deleteOld, { age, limit }),
     announce: (queues) => announcer.announce(queues),
     commit,

@@ -55,6 +55,10 @@ export function statements(tables: Tables): Statements {
         insert into ${table} (${columnList(JOB_COLUMNS)})
         select ${sql.join(JOB_COLUMNS.map((column) => stored[column as "at"] ?? sql.ref(column)))}
         from unnest(${sql.join(SENT_FIELDS.map((field) => arrayOf(field, SENT[field])))}) job (${columnList(SENT_FIELDS)})`),
+      // Unpacking ten arrays costs a lone job more than its row does.
+      insertOne: compile(sql`
+        insert into ${table} (${columnList(JOB_COLUMNS)})
+        values (${sql.join(JOB_COLUMNS.map((column) => (column === "at" ? sql`coalesce(${param("at")}, ${now} + ${param("delay")})` : param(column))))})`),
       // Says which went only if some did not.
       delete: compile(sql`
         with gone as (delete from ${table} where ${isOneOf("id", param("ids"))} and stamp = ${param("stamp")} returning id)
@@ -65,8 +69,7 @@ export function statements(tables: Tables): Statements {
   return {
     ...moves(tables),
     query,
-    clock: statement(async ({ batch }) => {
-      const rows = batch.add(clock);
+    clock: statement(async ({ batch, clock: rows = batch.add(clock) }) => {
       await batch.done;
       return Number(rows[0]?.[0]);
     }),
@@ -89,7 +92,10 @@ export function statements(tables: Tables): Statements {
     deleteExpiredRecords: (limit) => command(deleteExpired, { limit }),
 
     lockJobs: (state, ids) => query(shapes[state].lock, { ids }),
-    insertJobs: (state, jobs, stamp) => command(shapes[state].insert, { ...columnsOf(jobs), stamp }),
+    insertJobs: (state, jobs, stamp) =>
+      jobs.length === 1
+        ? command(shapes[state].insertOne, { ...jobs[0], stamp })
+        : command(shapes[state].insert, { ...columnsOf(jobs), stamp }),
     deleteJobs: (state, jobs) => statement(({ batch }) => deleteJobs(batch, shapes[state].delete, jobs)),
   };
 }

@@ -11,6 +11,8 @@ export interface Context {
   readonly batch: Batch;
   /** Run once the transaction has committed. */
   readonly afterCommit: (() => void)[];
+  /** The rows of an earlier statement in the batch that returns the time. */
+  clock?: (string | null)[][];
 }
 
 const BEGIN = {
@@ -68,16 +70,19 @@ async function runPlan<Result>(connection: Connection, access: Access, plan: Pla
   const runList = async (statements: readonly Statement<unknown>[]) => {
     const batch = connection.batch();
     const isLast = statements.at(-1) === commit;
+    // The server makes one transaction of a batch by itself. Such a one only inserts, so it needs no settings either.
+    const isWhole = stage === "new" && isLast;
     if (stage === "new") {
-      batch.add(BEGIN[access]);
+      if (!isWhole) batch.add(BEGIN[access]);
       if (!connection.isUtf8) batch.add(NO_CONVERSION);
       if (access === "migrate") batch.add(MIGRATION_LOCK);
-      // A whole transaction in one list only inserts.
-      else if (!isLast) batch.add(SETTINGS);
+      else if (!isWhole) batch.add(SETTINGS);
     }
     stage = isLast ? "committed" : "open";
     const context: Context = { batch, afterCommit };
-    const results = statements.map((statement) => statement.run(context));
+    const results = statements.map((statement) =>
+      isWhole && statement === commit ? undefined : statement.run(context),
+    );
     const sent = connection.send(batch, access === "migrate" ? LONGEST_MIGRATION : undefined);
     return (await Promise.all([...results, sent])).slice(0, -1);
   };

@@ -1,6 +1,6 @@
 import { ConfigurationError, configure, RefusedError } from "@jobwright/core";
 import { postgres } from "@jobwright/postgres";
-import { canStart, sharedUrl, startServer } from "@jobwright/test-servers";
+import { canStart, sharedUrl, startProxy, startServer } from "@jobwright/test-servers";
 import pg from "pg";
 import { describe, expect, test, vi } from "vitest";
 import { freshNamespace, openApp } from "../../../test-servers/test/network-cases.ts";
@@ -21,6 +21,13 @@ async function connect({ onTestFinished }, to) {
   await client.connect();
   onTestFinished(() => client.end());
   return client;
+}
+
+function untilBlockedBy(rival) {
+  return until(async () => {
+    const blocked = `select from pg_stat_activity where ${rival.processID} = any(pg_blocking_pids(pid))`;
+    expect(await query(url, blocked)).toHaveLength(1);
+  });
 }
 
 describe("options", () => {
@@ -78,6 +85,57 @@ describe.skipIf(!url)("postgres", () => {
     expect(refusal.message).toMatch(/migrate --print/);
   });
 
+  test("a user who may only read and write rows runs jobs under migrate: false, in a serializable database", async (context) => {
+    const database = await freshDatabase();
+    const namespace = freshNamespace();
+    await openApp(context, { url: database.url, namespace }).app.migrate();
+    await query(
+      database.url,
+      `create user ${database.name} password 'rows-only';
+       grant select, insert, update, delete on all tables in schema public to ${database.name};
+       alter database ${database.name} set default_transaction_isolation = serializable`,
+    );
+    const weak = Object.assign(new URL(database.url), { username: database.name, password: "rows-only" }).href;
+    const apps = upTo(2).map(() => openApp(context, { url: weak, namespace, migrate: false }));
+    await Promise.all(apps.map(({ app }) => app.work()));
+    await Promise.all(
+      apps.map(async ({ enqueue }, app) => {
+        for (const n of upTo(100)) await enqueue(app * 100 + n);
+      }),
+    );
+    await apps[0].untilEmpty();
+    expect(apps.flatMap(({ runs }) => runs).sort((a, b) => a - b)).toEqual(upTo(200));
+    expect(apps.flatMap(({ errors }) => errors)).toEqual([]);
+  });
+
+  test("a client that freezes in mid-transaction loses its locks, and its exchange is judged afresh when resent", async (context) => {
+    const namespace = freshNamespace();
+    const proxy = await startProxy(url);
+    const [frozen, other] = [proxy.url, url].map((to) => postgres({ url: to, namespace }));
+    context.onTestFinished(() => Promise.all([frozen.close(), other.close(), proxy.close()]));
+    await frozen.migrate({ apply: true });
+    const write = (sender, key) => ({
+      sender,
+      number: 1,
+      stamp: sender,
+      changes: [{ records: [{ key, stamp: null, value: sender }] }],
+    });
+
+    // The rival holds the key until the proxy has frozen, so the exchange gets its lock and never hears of it.
+    const rival = await connect(context, url);
+    await rival.query(`begin; insert into jobwright_${namespace}_records values ('k', '', 0, 0, '')`);
+    const stuck = frozen.exchange(write("frozen", "k")).catch((error) => error);
+    await untilBlockedBy(rival);
+    proxy.freeze();
+    await rival.query("rollback");
+    expect((await other.exchange(write("other", "k"))).conflicts).toEqual([]);
+
+    proxy.cut();
+    proxy.thaw();
+    expect(await stuck).toBeInstanceOf(Error);
+    expect((await frozen.exchange(write("frozen", "k"))).conflicts).toEqual([0]);
+  });
+
   test("a deadlock is retried, and never reaches the caller", async (context) => {
     const namespace = freshNamespace();
     const adapter = postgres({ url, namespace });
@@ -95,10 +153,7 @@ describe.skipIf(!url)("postgres", () => {
     await rival.query("begin; set local deadlock_timeout = '1min'");
     await lock("b");
     const writing = write(2, "s.1");
-    await until(async () => {
-      const blocked = `select from pg_stat_activity where ${rival.processID} = any(pg_blocking_pids(pid))`;
-      expect(await query(url, blocked)).toHaveLength(1);
-    });
+    await untilBlockedBy(rival);
     await lock("a");
     await rival.query("commit");
     expect((await writing).conflicts).toEqual([]);
