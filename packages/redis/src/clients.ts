@@ -1,0 +1,96 @@
+import { Cluster, Redis, type RedisOptions } from "ioredis";
+import type { Address, Target } from "./target.ts";
+
+export type Client = Redis | Cluster;
+
+/** In milliseconds. */
+export const LONGEST_SILENCE = 10_000;
+const SENTINEL_PATIENCE = 2000;
+
+/**
+ * The adapter's clients connect once and are then replaced, so they hold no command back and resend none. They need no
+ * ready check: a server that is loading or has become a replica says so to the first script.
+ */
+const SINGLE_USE = {
+  lazyConnect: true,
+  retryStrategy: null,
+  sentinelRetryStrategy: () => null,
+  sentinelCommandTimeout: SENTINEL_PATIENCE,
+  failoverDetector: false,
+  enableReadyCheck: false,
+  disconnectTimeout: 0,
+  maintNotifications: "disabled",
+  protocol: 2,
+  replyMapping: "legacy",
+} as const satisfies RedisOptions;
+
+export const isCluster = (client: Client): client is Cluster => client.isCluster;
+
+/** Whoever waits for a reply keeps the process alive, not the socket. Errors reach that caller too. */
+function quiet(client: Redis): Redis {
+  return client.on("error", () => {}).on("connect", () => client.stream.unref());
+}
+
+export function newClient({ nodes, cluster, sentinel, ...login }: Target): Client {
+  const options = { ...SINGLE_USE, ...login };
+  if (cluster) {
+    const client = new Cluster([...nodes], {
+      redisOptions: options,
+      lazyConnect: true,
+      enableReadyCheck: false,
+      clusterRetryStrategy: null,
+      retryDelayOnFailover: 0,
+      retryDelayOnClusterDown: 0,
+      slotsRefreshTimeout: LONGEST_SILENCE / 3,
+      // A certificate names the host, not its address.
+      dnsLookup: (host, done) => done(null, host),
+    });
+    return client.on("error", () => {}).on("+node", quiet);
+  }
+  if (!sentinel) return quiet(new Redis({ ...options, ...nodes[0] }));
+  return quiet(
+    new Redis({
+      ...options,
+      sentinels: [...nodes],
+      name: sentinel.name,
+      sentinelUsername: sentinel.username,
+      sentinelPassword: sentinel.password,
+      sentinelTLS: login.tls,
+      enableTLSForSentinelMode: login.tls !== undefined,
+    }),
+  );
+}
+
+export function newSentinelClient({ sentinel, tls }: Target, address: Address): Redis {
+  return quiet(
+    new Redis({ ...SINGLE_USE, ...address, username: sentinel?.username, password: sentinel?.password, tls }),
+  );
+}
+
+/** Another connection to where `client` goes. Every node of a cluster hears what is published on any. */
+export function newClientBeside(client: Client): Redis {
+  const nodes = isCluster(client) ? client.nodes("master") : [client];
+  const node = nodes[Math.floor(Math.random() * nodes.length)];
+  if (!node) throw new Error("no node of the cluster is known");
+  return quiet(node.duplicate(SINGLE_USE));
+}
+
+/** Settles at the client's next success or failure, and leaves no listener on it. */
+export function whenReady(client: Client, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const closed = () => end(new Error("the connection to Redis is closed"));
+    const aborted = () => end(signal.reason);
+    function end(error?: unknown) {
+      client.off("ready", ready).off("error", end).off("end", closed);
+      signal.removeEventListener("abort", aborted);
+      if (error) reject(error);
+      else resolve();
+    }
+    const ready = () => end();
+    if (client.status === "end") return closed();
+    // A failed SELECT is only an event, after which ioredis would go on in database 0.
+    client.on("ready", ready).on("error", end).on("end", closed);
+    signal.addEventListener("abort", aborted);
+    if (client.status === "wait") client.connect().catch(end);
+  });
+}

@@ -1,0 +1,135 @@
+import { performance } from "node:perf_hooks";
+import { messageOf, RefusedError } from "@jobwright/core/adapter";
+import { type Client, newClient, newSentinelClient, whenReady } from "./clients.ts";
+import { explain } from "./errors.ts";
+import type { Script } from "./script.ts";
+import { Subscription } from "./subscription.ts";
+import type { Target } from "./target.ts";
+import { Watchdog } from "./watchdog.ts";
+
+/** An exchange that has waited this many milliseconds for a connection is not sent: its caller may have given up. */
+const LONGEST_WAIT = 1000;
+
+/** Runs scripts on one client, the adapter's own or a lent one, and only ever while that client is connected. */
+export class Connection {
+  /** What every key starts with, after the client's own `keyPrefix`. The braces keep a namespace in one hash slot. */
+  readonly prefix: string;
+  /** Undefined if the client is lent. */
+  readonly #target: Target | undefined;
+  readonly #watchdog = new Watchdog((error) => this.#drop(error));
+  /** For each sender with an exchange under way, that exchange's arguments. */
+  readonly #unanswered = new Map<string, readonly string[]>();
+  #client: Client | undefined;
+  #connecting: { ready: Promise<Client>; stop: AbortController } | undefined;
+  #failovers: Subscription[] | undefined;
+  #isClosed = false;
+
+  constructor(source: { target: Target } | { client: Client }, namespace: string) {
+    this.prefix = `jobwright:{${namespace}}:`;
+    if ("target" in source) this.#target = source.target;
+    else this.#client = source.client;
+  }
+
+  async run<Reply>(script: Script, args: readonly string[], sender?: string): Promise<Reply> {
+    // A sender sends again only when it has given up waiting, and would fare no better behind its first try.
+    if (sender !== undefined && this.#unanswered.has(sender)) this.#drop(new Error("Redis did not answer in time"));
+    let client = this.#readyClient();
+    if (!client) {
+      const startedAt = performance.now();
+      client = await this.connected();
+      if (sender !== undefined && performance.now() - startedAt > LONGEST_WAIT) {
+        throw new Error("connecting to Redis took too long");
+      }
+    }
+    if (sender !== undefined) this.#unanswered.set(sender, args);
+    try {
+      return (await this.#watchdog.guard(this.#evaluate(client, script, args))) as Reply;
+    } catch (thrown) {
+      const error = explain(thrown);
+      // A new connection finds the server that has taken this one's place.
+      if (!(error instanceof RefusedError) && client === this.#client) this.#drop(error as Error);
+      throw error;
+    } finally {
+      if (sender !== undefined && this.#unanswered.get(sender) === args) this.#unanswered.delete(sender);
+    }
+  }
+
+  async connected(): Promise<Client> {
+    if (this.#isClosed) throw new Error("the adapter was closed");
+    return this.#readyClient() ?? this.#watchdog.guard(this.#connecting?.ready ?? this.#connect());
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    const error = new Error("the adapter was closed");
+    for (const subscription of this.#failovers ?? []) subscription.close();
+    this.#drop(error);
+    this.#connecting?.stop.abort(error);
+    this.#watchdog.failAll(error);
+  }
+
+  #readyClient(): Client | undefined {
+    return this.#client?.status === "ready" && !this.#connecting && !this.#isClosed ? this.#client : undefined;
+  }
+
+  /**
+   * The first key is never stored. It tells the script the client's `keyPrefix`, and makes a cluster hold the script back
+   * while the slot is moving, when only some of the keys would be within reach.
+   */
+  #evaluate(client: Client, { sha, source }: Script, args: readonly string[]): Promise<unknown> {
+    const rest = ["2", this.prefix, `${this.prefix}meta`].concat(args);
+    // ioredis flattens its arguments, and spreading thousands of them would be slower.
+    const flattened = rest as unknown as string;
+    return client.evalsha(sha, flattened).catch((error) => {
+      if (!messageOf(error).startsWith("NOSCRIPT")) throw error;
+      return client.eval(source, flattened);
+    });
+  }
+
+  #connect(): Promise<Client> {
+    if (this.#target) {
+      this.#client?.disconnect();
+      this.#client = newClient(this.#target);
+      this.#failovers ??= this.#followFailovers(this.#target);
+    }
+    const client = this.#client as Client;
+    const stop = new AbortController();
+    const ready = whenReady(client, stop.signal).then(
+      () => {
+        if (this.#connecting?.stop === stop) this.#connecting = undefined;
+        return client;
+      },
+      (thrown) => {
+        const error = explain(thrown) as Error;
+        if (this.#connecting?.stop === stop) {
+          this.#connecting = undefined;
+          this.#drop(error);
+        }
+        throw error;
+      },
+    );
+    this.#connecting = { ready, stop };
+    return ready;
+  }
+
+  /** A replaced primary takes writes for several more seconds, and then loses them. */
+  #followFailovers(target: Target): Subscription[] {
+    const { sentinel, nodes } = target;
+    if (!sentinel) return [];
+    const hear = (message?: string) => {
+      if (message?.startsWith(`${sentinel.name} `)) this.#drop(new Error("Sentinel has chosen a new primary"));
+    };
+    return nodes.map((node) => new Subscription(async () => newSentinelClient(target, node), "+switch-master", hear));
+  }
+
+  /** Ends the adapter's own client and the calls on it. A lent one is left to look after itself. */
+  #drop(error: Error): void {
+    if (!this.#target) return;
+    this.#connecting?.stop.abort(error);
+    this.#connecting = undefined;
+    this.#client?.disconnect();
+    this.#client = undefined;
+    this.#unanswered.clear();
+    this.#watchdog.failAll(error);
+  }
+}

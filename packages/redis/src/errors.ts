@@ -1,0 +1,31 @@
+import { messageOf, RefusedError } from "@jobwright/core/adapter";
+
+export class ServerFull extends RefusedError {}
+
+/** Matched anywhere, since Sentinel and Cluster clients quote a server's error inside their own. */
+const REMEDIES: readonly (readonly [RegExp, string])[] = [
+  [/\b(WRONGPASS|NOAUTH)\b/, "Check the user and password."],
+  [/\bNOPERM\b/, "Allow the user that command, and the keys jobwright:*, with ACL SETUSER."],
+  [/^MOVED /, "This server is part of a cluster. Add ?cluster=true to the URL."],
+  [/cluster support disabled/, "This server is not part of a cluster. Connect to it as a single server."],
+  [/DB index is out of range|SELECT is not allowed/, "Choose a database number that the server has."],
+  [/^CROSSSLOT /, 'Remove the empty "{}" from the keyPrefix of the client.'],
+  [/unexpected symbol near '#'/, "Jobwright needs Redis 7 or later, or Valkey."],
+  [
+    /self.signed certificate|unable to (verify|get local issuer)|certificate has expired|certificate's altnames/,
+    "Name the server's certificate authority with ca in the URL, and use the host name on its certificate.",
+  ],
+];
+
+/** Turns an error that waiting cannot cure into a refusal. */
+export function explain(thrown: unknown): unknown {
+  const error = (thrown as { lastNodeError?: unknown } | undefined)?.lastNodeError ?? thrown;
+  const message = messageOf(error).replace(/\.$/, "");
+  if (message.startsWith("OOM ")) {
+    return new ServerFull(
+      "Redis is full (it has reached maxmemory), so nothing was enqueued. Let the workers catch up, or raise maxmemory.",
+    );
+  }
+  const remedy = REMEDIES.find(([pattern]) => pattern.test(message))?.[1];
+  return remedy ? new RefusedError(`Redis refused: ${message}. ${remedy}`) : error;
+}

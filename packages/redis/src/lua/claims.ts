@@ -1,0 +1,141 @@
+import { lua } from "./base.ts";
+
+export const promotion = lua`
+local SCHEDULED, READY = PREFIX .. 'scheduled', PREFIX .. 'ready'
+
+local function nextDue()
+  local member = range(SCHEDULED, '-', '+', 1)[1]
+  return member and tonumber(firstField(member)) or false
+end
+
+-- Returns when the next scheduled job is due.
+local function promote(stamp)
+  local dueAt = nextDue()
+  if not dueAt or dueAt > now then return dueAt end
+  local due, ids, size = range(SCHEDULED, '-', format('(%016d', now + 1), MOST_JOBS), {}, 0
+  for index, member in ipairs(due) do
+    ids[index], size = idOf(member), size + sizeOf(member)
+    if size >= MOST_BYTES then break end
+  end
+  local head, fields, members = 'ready\0' .. stamp .. '\0\0', {}, {}
+  for index, job in ipairs(getMany(JOBS, ids)) do
+    local _, _, queue, place, start = describe(job)
+    fields[2 * index - 1], fields[2 * index] = ids[index], head .. sub(job, start)
+    members[2 * index - 1], members[2 * index] = '0', queue .. '\0' .. place
+    count('scheduled', queue, -1)
+  end
+  call('ZREMRANGEBYRANK', SCHEDULED, 0, #ids - 1)
+  callInChunks('HSET', JOBS, fields)
+  callInChunks('ZADD', READY, members)
+  return nextDue()
+end
+`;
+
+/** A heap of sources, each a queue and some of its first members, with the one whose turn it is on top. */
+export const turns = lua`
+local function readTurn(source)
+  local member, start = source.members[source.position], #source.queue + 2
+  source.priority = tonumber(sub(member, start, start + 9))
+  source.rank = tonumber(sub(member, start + 10, start + 25))
+end
+
+local function goesBefore(a, b)
+  if a.priority ~= b.priority then return a.priority < b.priority end
+  if a.rank ~= b.rank then return a.rank < b.rank end
+  local mine, theirs = idOf(a.members[a.position]), idOf(b.members[b.position])
+  for index = 1, #mine do
+    local difference = string.byte(mine, index) - (string.byte(theirs, index) or 0)
+    if difference ~= 0 then return difference < 0 end
+  end
+  return true
+end
+
+local function sink(heap, parent)
+  while 2 * parent <= #heap do
+    local child = 2 * parent
+    if heap[child + 1] and goesBefore(heap[child + 1], heap[child]) then child = child + 1 end
+    if goesBefore(heap[parent], heap[child]) then return end
+    heap[parent], heap[child], parent = heap[child], heap[parent], child
+  end
+end
+
+local function heapOf(sources)
+  local heap = {}
+  for index, source in ipairs(sources) do
+    heap[index] = source
+    readTurn(source)
+  end
+  for parent = math.floor(#heap / 2), 1, -1 do sink(heap, parent) end
+  return heap
+end
+`;
+
+/** A claim leaves the stored job as it is, so that no payload is written twice: a mark in RUNNING overrides it. */
+export const claims = lua`
+-- Returns the jobs taken, and whether their size stopped it.
+local function claimJobs(claim)
+  local ids, taken, room, isExcepted = {}, 0, claim.maxSize, {}
+  local isFull = false
+  for _, queue in ipairs(claim.except) do isExcepted[queue] = true end
+
+  -- Serves the sources as if they were one queue.
+  local function serve(sources, enough)
+    local heap = heapOf(sources)
+    while heap[1] and taken < enough and not isFull do
+      local source, isAlone = heap[1], not heap[2]
+      local members, own, idStart = source.members, source.ids, #source.queue + 28
+      local position, owned = source.position, #own
+      repeat
+        local member = members[position]
+        local id = sub(member, idStart, -9)
+        taken, owned, position, room = taken + 1, owned + 1, position + 1, room - sizeOf(member)
+        ids[taken], own[owned], isFull = id, id, room <= 0
+      until not isAlone or not members[position] or taken == enough or isFull
+      source.last, source.position = members[position - 1], position
+      if not members[position] and taken < enough then
+        local wanted = isAlone and enough - taken or math.min(enough - taken, 4 * #members)
+        source.members, source.position = range(READY, '(' .. source.last, '(' .. source.queue .. '\1', wanted), 1
+      end
+      if source.members[source.position] then
+        readTurn(source)
+      else
+        heap[1] = heap[#heap]
+        heap[#heap] = nil
+      end
+      sink(heap, 1)
+    end
+    for _, source in ipairs(sources) do
+      if source.last then
+        call('ZREMRANGEBYLEX', READY, '[' .. source.queue .. '\0', '[' .. source.last)
+        startRunning(claim.stamp, claim.worker, source.queue, source.ids)
+      end
+    end
+  end
+
+  for _, pick in ipairs(claim.picks) do
+    local enough, merged = math.min(claim.limit, taken + pick.limit), {}
+    local start = sub(pick.pattern, -1) == '*' and sub(pick.pattern, 1, -2) or pick.pattern .. '\0'
+    local from = '[' .. start
+    while taken < enough and not isFull do
+      local members = range(READY, from, '(' .. start .. '\255', 1)
+      if not members[1] then break end
+      local source = { queue = firstField(members[1]), members = members, position = 1, ids = {} }
+      if not isExcepted[source.queue] then
+        if start == '' then merged[#merged + 1] = source else serve({ source }, enough) end
+      end
+      from = '[' .. source.queue .. '\1'
+    end
+    serve(merged, enough)
+  end
+  return getMany(JOBS, ids), isFull
+end
+`;
+
+/** CLAIMS has one member for each mark, with the ids that got it. Some may have moved on since. */
+export const claimReads = lua`
+local function openClaim(member)
+  local mark, start = match(member, '^(%Z*%z%Z*%z%Z*)%z()')
+  local ids = cjson.decode(sub(member, start))
+  return mark, ids, getMany(RUNNING, ids)
+end
+`;

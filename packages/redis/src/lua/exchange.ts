@@ -1,0 +1,89 @@
+import { script } from "../script.ts";
+import { base, lookups, lua } from "./base.ts";
+import { changes, settles } from "./changes.ts";
+import { claimReads, claims, promotion, turns } from "./claims.ts";
+import { recordReads, recordWrites } from "./records.ts";
+import { books, writes } from "./writes.ts";
+
+/** A sender's receipt is its last number, that exchange's time, and its conflicts. */
+const receipts = lua`
+local RECEIPTS, KEEP_RECEIPTS = PREFIX .. 'receipts', 25 * 60 * 60 * 1000
+local sender, number, stamp, arrivals, plan = ARGV[1], tonumber(ARGV[2]), ARGV[3], ARGV[4], cjson.decode(ARGV[5])
+
+local receipt = call('HGET', RECEIPTS, sender)
+local lastNumber = receipt and tonumber(match(receipt, '^%d+'))
+if receipt and number < lastNumber then return {} end
+local isResend = number == lastNumber
+
+local function finish(conflicts)
+  closeBooks()
+  if not receipt then
+    -- Each new sender clears away several old ones.
+    local sample = call('HRANDFIELD', RECEIPTS, 20, 'WITHVALUES')
+    for index = 1, #sample, 2 do
+      local writtenAt = tonumber(match(sample[index + 1], ' (%d+)'))
+      if writtenAt + KEEP_RECEIPTS < now then call('HDEL', RECEIPTS, sample[index]) end
+    end
+  end
+  call('HSET', RECEIPTS, sender, format('%d %d ', number, now) .. conflicts)
+  -- A user may lack the right to the channel. Polling covers that.
+  if arrivals ~= '' then redis.pcall('PUBLISH', PREFIX .. 'wake', arrivals) end
+end
+`;
+
+const enqueue = lua`
+if not isResend then
+  writeJobs(plan.adds, stamp)
+  finish('')
+end
+return { now }
+`;
+
+const replay = lua`
+if isResend then
+  local ids = {}
+  if plan.claim then
+    local stamp = plan.claim.stamp
+    for _, member in ipairs(range(CLAIMS, '[' .. stamp .. '\0', '(' .. stamp .. '\1', -1)) do
+      local mark, claimed, marks = openClaim(member)
+      for index, id in ipairs(claimed) do
+        if marks[index] == mark then ids[#ids + 1] = id end
+      end
+    end
+  end
+  return { now, match(receipt, '^%d+ %d+ (.*)'), getMany(JOBS, ids), readRecords(plan.observe or {}), now }
+end
+`;
+
+const apply = lua`
+local conflicts, claimed, nextAt = {}, {}, false
+settle(plan.settled, plan.settles, conflicts)
+if plan.changes then
+  deleteExpiredRecords()
+  for _, change in ipairs(plan.changes) do
+    if not applyChange(change, stamp) then conflicts[#conflicts + 1] = change.index end
+  end
+end
+writeJobs(plan.adds, stamp)
+if plan.claim then
+  nextAt = promote(stamp)
+  local isFull
+  claimed, isFull = claimJobs(plan.claim)
+  if isFull then nextAt = now end
+end
+table.sort(conflicts)
+conflicts = table.concat(conflicts, ',')
+finish(conflicts)
+return { now, conflicts, claimed, readRecords(plan.observe or {}), nextAt }
+`;
+
+const opening = [base, books, receipts];
+const replaying = [...opening, lookups, recordReads, claimReads, replay];
+const whole = [...replaying, writes, recordWrites, settles, changes, promotion, turns, claims, apply];
+
+/** Nothing but new jobs. Lua makes every function anew on each run, so a short script is a quick one. */
+export const ENQUEUE = script([...opening, writes, enqueue], { needsRoom: true });
+export const GROWING_EXCHANGE = script(whole, { needsRoom: true });
+export const EXCHANGE = script(whole);
+/** Answers only if the exchange has been applied before. */
+export const REPLAY = script(replaying);

@@ -1,0 +1,120 @@
+import { script } from "../script.ts";
+import { base, lookups, lua } from "./base.ts";
+import { claimReads } from "./claims.ts";
+import { recordReads } from "./records.ts";
+
+const marked = lua`
+local function withMark(job, mark)
+  if not mark then return job end
+  return 'running\0' .. match(mark, '^%Z*%z%Z*%z') .. sub(job, (select(5, describe(job))))
+end
+`;
+
+const request = lua`
+local request = cjson.decode(ARGV[1])
+`;
+
+const read = lua`
+local jobs, lines, marks = {}, {}, getMany(RUNNING, request.ids)
+for index, job in ipairs(getMany(JOBS, request.ids)) do
+  if job then jobs[#jobs + 1] = withMark(job, marks[index]) end
+end
+for index, wanted in ipairs(request.lines) do
+  local ids = range(PREFIX .. 'blocked', '[' .. wanted.line .. '\0', '(' .. wanted.line .. '\1', wanted.limit)
+  for position, member in ipairs(ids) do ids[position] = idOf(member) end
+  lines[index] = getMany(JOBS, ids)
+end
+return { now, readRecords(request.keys), jobs, lines }
+`;
+
+const scan = lua`
+local keys = range(RECORD_KEYS, request.from, '(' .. request.prefix .. '\255', request.limit)
+return { now, readRecords(keys), keys[request.limit] or false }
+`;
+
+const page = lua`
+local jobs, steps, bytes = {}, 0, 0
+
+local function consider(id, mark)
+  local job = call('HGET', JOBS, id)
+  local _, at, queue, place, start = describe(job)
+  local nameStart = find(job, '\0', start, true) + #queue + #place + 2
+  bytes = bytes + #job
+  if request.queue and request.queue ~= queue then return end
+  if request.latest and at > request.latest then return end
+  if request.name and sub(job, nameStart, nameStart + #request.name) ~= request.name .. '\0' then return end
+  jobs[#jobs + 1] = withMark(job, mark)
+end
+
+local function isPageDone()
+  return #jobs >= request.limit or bytes >= MOST_BYTES or steps >= MOST_JOBS
+end
+`;
+
+/** The cursor is the last member looked at. */
+const findListed = lua`
+local state, after = request.state, request.after and '(' .. request.after
+local low, high = '-', '+'
+if state == 'ready' then
+  if request.queue then low, high = '[' .. request.queue .. '\0', '(' .. request.queue .. '\1' end
+elseif state ~= 'blocked' and request.latest then
+  high = format('(%016d', math.max(0, request.latest + 1))
+end
+local wanted = (request.queue or request.name or request.latest) and MOST_JOBS or math.min(request.limit, MOST_JOBS)
+local members = (state == 'dead' or state == 'finished')
+  and call('ZREVRANGEBYLEX', PREFIX .. state, after or high, low, 'LIMIT', 0, wanted + 1)
+  or range(PREFIX .. state, after or low, high, wanted + 1)
+for index, member in ipairs(members) do
+  consider(idOf(member))
+  steps = index
+  if isPageDone() then return { jobs, members[index + 1] and member or false } end
+end
+return { jobs, false }
+`;
+
+/** The cursor is a mark, and how many of its ids have been looked at. */
+const findRunning = lua`
+local lastMark, done = match(request.after or '', '^(.*)%z(%d+)$')
+local from = lastMark and '[' .. lastMark .. '\0' or '-'
+while true do
+  local member = range(CLAIMS, from, '+', 1)[1]
+  if not member then return { jobs, false } end
+  local mark, ids, marks = openClaim(member)
+  for index = mark == lastMark and done + 1 or 1, #ids do
+    if marks[index] == mark then consider(ids[index], mark) end
+    -- A job that has moved on costs far less than one that is read.
+    steps = steps + (marks[index] == mark and 1 or 0.25)
+    if isPageDone() then return { jobs, mark .. '\0' .. index } end
+  end
+  from = '[' .. mark .. '\1'
+end
+`;
+
+/** Steps from queue to queue and from priority to priority, so the number of jobs hardly matters. */
+const count = lua`
+local READY, MOST_PRIORITIES = PREFIX .. 'ready', 1000
+local totals = request.after and {} or call('HGETALL', PREFIX .. 'counts')
+local ready, steps, bytes, queue = {}, 0, 0, request.after
+while steps < MOST_JOBS and bytes < MOST_BYTES do
+  local member = range(READY, queue and '[' .. queue .. '\1' or '-', '+', 1)[1]
+  if not member then return { now, totals, ready, false } end
+  queue = firstField(member)
+  local since, last = math.huge, '(' .. queue .. '\1'
+  for _ = 1, MOST_PRIORITIES do
+    local job = call('HGET', JOBS, idOf(member))
+    since, steps, bytes = math.min(since, (select(2, describe(job)))), steps + 1, bytes + #job
+    member = range(READY, '(' .. sub(member, 1, #queue + 11) .. '\255', last, 1)[1]
+    if not member or bytes >= 4 * MOST_BYTES then break end
+  end
+  ready[#ready + 1] = { queue, call('ZLEXCOUNT', READY, '[' .. queue .. '\0', last), since }
+end
+return { now, totals, ready, queue }
+`;
+
+const opening = [base, lookups, request];
+
+export const READ = script([...opening, recordReads, marked, read]);
+export const SCAN = script([...opening, recordReads, scan]);
+export const FIND_LISTED = script([...opening, marked, page, findListed]);
+export const FIND_RUNNING = script([...opening, marked, claimReads, page, findRunning]);
+export const COUNT = script([...opening, count]);

@@ -1,0 +1,89 @@
+import {
+  type Adapter,
+  BOUNDS,
+  compareText,
+  type JobState,
+  type QueueCount,
+  RefusedError,
+  type StoredRecord,
+} from "@jobwright/core/adapter";
+import type { Connection } from "./connection.ts";
+import { parseJob, parseRecord } from "./format.ts";
+import { COUNT, FIND_LISTED, FIND_RUNNING, READ, SCAN } from "./lua/queries.ts";
+import type { Script } from "./script.ts";
+
+type Tally = { -readonly [Field in keyof QueueCount]: QueueCount[Field] };
+type CountReply = [now: number, totals: string[], ready: [string, number, number][], last: string | null];
+
+const NO_JOBS = { scheduled: 0, ready: 0, running: 0, blocked: 0, dead: 0, finished: 0, readySince: null };
+const parseJobs = (jobs: string[]) => jobs.map((job) => parseJob(job));
+const cursorAt = (state: JobState, position: string) => Buffer.from(`${state}\0${position}`).toString("base64url");
+
+function positionOf(state: JobState, cursor: string): string {
+  const position = Buffer.from(cursor, "base64url")
+    .toString()
+    .slice(state.length + 1);
+  if (/\0\d+$/.test(position) && cursorAt(state, position) === cursor) return position;
+  throw new RefusedError("This cursor did not come from a listing of these jobs. Start again without it.");
+}
+
+export function queries(connection: Connection): Pick<Adapter, "read" | "scan" | "find" | "count"> {
+  const ask = <Reply>(script: Script, request: object) => connection.run<Reply>(script, [JSON.stringify(request)]);
+  return {
+    async read({ keys = [], ids = [], lines = [] }) {
+      const [now, records, jobs, waiting] = await ask<[number, string[], string[], string[][]]>(READ, {
+        keys,
+        ids,
+        lines,
+      });
+      return {
+        now: Number(now),
+        records: records.map(parseRecord),
+        jobs: parseJobs(jobs),
+        lines: waiting.map(parseJobs),
+      };
+    },
+
+    async scan({ prefix, after, limit }) {
+      const records: StoredRecord[] = [];
+      let from = after !== undefined && compareText(after, prefix) >= 0 ? `(${after}` : `[${prefix}`;
+      // Expired records leave gaps in a script's page.
+      for (let wanted = Math.min(limit, BOUNDS.batch); ; wanted = BOUNDS.batch) {
+        const request = { prefix, from, limit: wanted };
+        const [now, found, last] = await ask<[number, string[], string | null]>(SCAN, request);
+        records.push(...found.slice(0, limit - records.length).map(parseRecord));
+        if (last === null || records.length === limit) return { now: Number(now), records };
+        from = `(${last}`;
+      }
+    },
+
+    async find({ state, queue, name, until, cursor, limit }) {
+      const after = cursor === undefined ? undefined : positionOf(state, cursor);
+      const latest = until === undefined ? undefined : Math.max(-1, Math.min(until, Number.MAX_SAFE_INTEGER));
+      const script = state === "running" ? FIND_RUNNING : FIND_LISTED;
+      const [jobs, last] = await ask<[string[], string | null]>(script, { state, queue, name, latest, after, limit });
+      return { jobs: parseJobs(jobs), cursor: last === null ? null : cursorAt(state, last) };
+    },
+
+    async count() {
+      const tallies = new Map<string, Tally>();
+      const tallyOf = (queue: string) => {
+        const tally: Tally = tallies.get(queue) ?? { queue, ...NO_JOBS };
+        tallies.set(queue, tally);
+        return tally;
+      };
+      for (let after: string | undefined; ; ) {
+        const [now, totals, ready, last] = await ask<CountReply>(COUNT, { after });
+        for (let index = 0; index < totals.length; index += 2) {
+          const [state, queue] = (totals[index] as string).split("\0") as [JobState, string];
+          tallyOf(queue)[state] = Number(totals[index + 1]);
+        }
+        for (const [queue, total, since] of ready) {
+          Object.assign(tallyOf(queue), { ready: Number(total), readySince: Number(since) });
+        }
+        if (last === null) return { now: Number(now), queues: [...tallies.values()] };
+        after = last;
+      }
+    },
+  };
+}
