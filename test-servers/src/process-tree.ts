@@ -3,13 +3,16 @@ import { waitUntil } from "./wait.ts";
 
 const PATIENCE = 20_000;
 
-/** Zombies hold nothing, and in a container nobody may ever collect them, so they do not count. */
+/**
+ * Zombies hold nothing, and in a container nobody may ever collect them, so they do not count. One marked "l" does:
+ * its other threads are still ending, and keep its sockets open.
+ */
 function livingProcesses() {
   return execFileSync("ps", ["-A", "-o", "pid=,ppid=,stat="], { encoding: "utf8" })
     .trim()
     .split("\n")
     .map((line) => line.trim().split(/\s+/))
-    .filter(([, , state]) => !state?.startsWith("Z"))
+    .filter(([, , state = ""]) => !state.startsWith("Z") || state.includes("l"))
     .map(([pid, parent]) => ({ pid: Number(pid), parent: Number(parent) }));
 }
 
