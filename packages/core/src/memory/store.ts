@@ -28,7 +28,10 @@ interface Contents {
   readonly records: readonly StoredRecord[];
 }
 
-/** The contract's reference model: synchronous, and a pure function of its exchanges and the times given with them. */
+/**
+ * The contract's reference model: synchronous, and a pure function of its exchanges and the times given with them.
+ * Adapters replay stored exchanges through it, so a change to any outcome or size changes their storage format.
+ */
 export class MemoryStore {
   readonly watchers = new Set<(queues: readonly string[]) => void>();
   readonly #jobs = new JobTable();

@@ -1,5 +1,5 @@
 import { messageOf, RefusedError } from "@jobwright/core/adapter";
-import { brokerClock } from "./clock.ts";
+import { brokerClock, type Clock } from "./clock.ts";
 import { TryAgain } from "./errors.ts";
 import type { Fold, MarkEntry, Verdict } from "./fold.ts";
 import { follow } from "./follow.ts";
@@ -21,7 +21,7 @@ interface Awaited {
 interface Open {
   readonly stream: Stream;
   readonly fold: Fold;
-  readonly clock: () => number;
+  readonly clock: Clock;
 }
 
 /** Follows the log and appends to it, for as long as one pair of connections lasts. */
@@ -55,6 +55,10 @@ export class Session {
     return this.link.call(async () => {
       const { stream, fold, clock } = await this.#opening;
       const time = clock();
+      if (time === undefined) {
+        this.#fail(new TryAgain("this machine's clock has jumped"));
+        throw this.link.failure;
+      }
       const number = stream.publish({ kind, time, base: base ?? fold.upkeep.base }, body);
       const verdict = await new Promise<Verdict>((settle) => this.#awaited.set(number, { time, settle }));
       if (!this.snapshotting && fold.needsSnapshot(this.#settings.retention)) this.#startSnapshot(fold);

@@ -9,8 +9,8 @@ const PREFETCH = 256;
 const ACK_WITHIN = 250;
 export const NO_BODY = Buffer.alloc(0);
 
-/** An offset, the broker's time in whole seconds, or one of the stream's ends. */
-type Start = number | { readonly seconds: number } | "first" | "next";
+/** An offset, the broker's time in whole seconds, or the stream's end. */
+type Start = number | { readonly seconds: number } | "next";
 
 /** One writer's access to the stream. */
 export class Stream {
@@ -48,22 +48,24 @@ export class Stream {
 
   /** Appends a probe, and returns its offset. */
   findEnd(): Promise<number> {
-    let probe: number;
-    return this.read(
-      "next",
-      ({ writer, number, offset }) => (writer === this.writer && number === probe ? offset : undefined),
-      () => {
-        probe = this.probe();
-      },
-    );
+    // An earlier probe of this writer's may still be on its way.
+    const number = this.#number + 1;
+    const visit = (message: Message) =>
+      message.writer === this.writer && message.number === number ? message.offset : undefined;
+    return this.read("next", visit, { probe: true });
   }
 
-  probe(): number {
-    return this.publish({ kind: "probe", time: 0, base: null }, NO_BODY);
+  /** Of the messages that the broker has stored since this second of its clock. A probe ensures that there is one. */
+  firstOffsetSince(seconds: number): Promise<number> {
+    return this.read({ seconds }, ({ offset }) => offset, { probe: true, prefetch: 1 });
   }
 
-  /** Shows messages to `visit` until it returns something. `whenReading` is called once none can be missed. */
-  async read<T>(start: Start, visit: (message: Message) => T | undefined, whenReading?: () => void): Promise<T> {
+  /** Shows messages to `visit` until it returns something. With `probe`, appends one once it cannot be missed. */
+  async read<T>(
+    start: Start,
+    visit: (message: Message) => T | undefined,
+    { probe = false, prefetch = PREFETCH } = {},
+  ): Promise<T> {
     const channel = await this.#consumer.createChannel();
     const acks = acknowledger(channel);
     let isOver = false;
@@ -82,13 +84,13 @@ export class Stream {
           isOver = true;
         };
         const subscribe = async () => {
-          await channel.prefetch(PREFETCH);
+          await channel.prefetch(prefetch);
           await channel.consume(this.#name, receive, { arguments: { "x-stream-offset": toArgument(start) } });
           this.#link.progress();
-          if (!whenReading) return;
+          if (!probe) return;
           // The broker answers `consume` before it has placed the reader, and the next request after.
-          await channel.prefetch(PREFETCH);
-          if (!isOver) whenReading();
+          await channel.prefetch(prefetch);
+          if (!isOver) this.publish({ kind: "probe", time: 0, base: null }, NO_BODY);
         };
         channel.on("error", reject);
         channel.on("close", () => reject(new Error("the connection to RabbitMQ was closed")));
