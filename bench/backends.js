@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { installMissing, startServer } from "@jobwright/test-servers";
+import amqp from "amqplib";
 import mysql from "mysql2/promise";
 import pg from "pg";
 
@@ -14,7 +15,7 @@ async function startSqlServer(kind, connect, drop) {
     async fresh() {
       await admin.query(drop);
       await admin.query("CREATE DATABASE bench");
-      return new URL("/bench", server.url).href;
+      return { url: new URL("/bench", server.url).href };
     },
     stop: () => admin.end().then(server.destroy),
   };
@@ -26,10 +27,38 @@ async function connectToPostgres(url) {
   return client;
 }
 
+async function startRedis() {
+  installMissing(["redis"]);
+  const { url, ctl, destroy } = await startServer("redis", { settings: { appendonly: "no" } });
+  const setting = async (name) => (await ctl("CONFIG", "GET", name)).trim().replace("\n", " ");
+  return {
+    settings: `Redis's default persistence for all (${await setting("appendonly")}, ${await setting("save")})`,
+    fresh: () => ctl("FLUSHALL", "SYNC").then(() => ({ url })),
+    stop: destroy,
+  };
+}
+
+async function startRabbitmq() {
+  installMissing(["rabbitmq"]);
+  const { url, ctl, destroy } = await startServer("rabbitmq");
+  const connection = await amqp.connect(url, { noDelay: true });
+  const channel = await connection.createChannel();
+  let trials = 0;
+  return {
+    settings: "one node. AMQP counts only ready messages, so a drain ends when every job is handled and none is ready",
+    async fresh() {
+      for (const queue of (await ctl("list_queues", "--no-table-headers", "name")).match(/.+/g) ?? [])
+        await channel.deleteQueue(queue);
+      return { url, namespace: `bench${++trials}`, countsOnlyReady: true };
+    },
+    stop: () => connection.close().finally(destroy),
+  };
+}
+
 /**
  * For each backend: its peers (files in contenders/), how many jobs a drain has, and `start`, whose `fresh` gives
- * each trial a URL with nothing stored behind it. `fewerJobs` keeps a slow peer's drain short, and `onlyIn` lists the
- * scenarios of a peer that is no whole queue.
+ * each trial the options for a contender's `open`, with nothing stored behind them. `fewerJobs` keeps a slow peer's
+ * drain short, and `onlyIn` lists the scenarios of a peer that is no whole queue.
  */
 export const BACKENDS = {
   sqlite: {
@@ -43,7 +72,7 @@ export const BACKENDS = {
         fresh({ measuresEnqueue }) {
           stop();
           // plainjob always runs at NORMAL. Enqueues are compared at that setting, and drains at our default, FULL.
-          return `sqlite:${join(folder, "jobs.db")}${measuresEnqueue ? "?synchronous=normal" : ""}`;
+          return { url: `sqlite:${join(folder, "jobs.db")}${measuresEnqueue ? "?synchronous=normal" : ""}` };
         },
       };
     },
@@ -61,4 +90,11 @@ export const BACKENDS = {
     onlyIn: { mysql2: ["bulk"] },
     start: () => startSqlServer("mariadb", mysql.createConnection, "DROP DATABASE IF EXISTS bench"),
   },
+  redis: {
+    peers: ["bullmq", "bee-queue"],
+    jobs: 150_000,
+    fewerJobs: { bullmq: 25_000, "bee-queue": 40_000 },
+    start: startRedis,
+  },
+  rabbitmq: { peers: ["amqplib"], jobs: 60_000, start: startRabbitmq },
 };

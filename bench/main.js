@@ -32,7 +32,7 @@ async function measure(backend, server) {
       for (const contender of scenario.feature ? ["jobwright"] : contenders) {
         if (backend.onlyIn?.[contender]?.includes(name) === false) continue;
         const jobs = Math.round((backend.fewerJobs?.[contender] ?? backend.jobs) * scale);
-        const result = await runTrial(scenario, { contender, url: await server.fresh(scenario), jobs, scale });
+        const result = await runTrial(scenario, { contender, storage: await server.fresh(scenario), jobs, scale });
         console.error(`Round ${round} of ${rounds}: ${name}, ${contender}: ${JSON.stringify(result)}`);
         trials[name] ??= {};
         trials[name][contender] = [...(trials[name][contender] ?? []), result];
@@ -40,7 +40,8 @@ async function measure(backend, server) {
     }
   }
   const settingsOf = async (contender) => [contender, (await import(`./contenders/${contender}.js`)).settings];
-  return { rows: toRows(trials), settings: Object.fromEntries(await Promise.all(contenders.map(settingsOf))) };
+  const settings = Object.fromEntries(await Promise.all(contenders.map(settingsOf)));
+  return { rows: toRows(trials), settings: { server: server.settings, ...settings } };
 }
 
 for (const name of options.backend) {
@@ -57,6 +58,6 @@ else {
   console.log(machine);
   for (const [name, { rows, settings }] of Object.entries(output.backends)) {
     console.log(`\n${toMarkdown(name, rows)}\n`);
-    for (const [contender, text] of Object.entries(settings)) console.log(`- ${contender}: ${text}`);
+    for (const [contender, text] of Object.entries(settings)) if (text) console.log(`- ${contender}: ${text}`);
   }
 }

@@ -4,11 +4,11 @@ import { once } from "node:events";
 const LONGEST_TRIAL = 180_000;
 
 /** Runs one scenario for one contender, each of its roles in a fresh process. */
-export async function runTrial(scenario, { contender, url, jobs, scale }) {
+export async function runTrial(scenario, { contender, storage, jobs, scale }) {
   const actors = [];
   const signal = AbortSignal.timeout(LONGEST_TRIAL);
   const spawn = async () => {
-    const options = JSON.stringify({ contender, url, feature: scenario.feature });
+    const options = JSON.stringify({ contender, ...storage, feature: scenario.feature });
     const child = fork(new URL("actor.js", import.meta.url), [options], {
       stdio: ["ignore", 2, 2, "ipc"],
       execArgv: scenario.execArgv,

@@ -2,7 +2,7 @@ import { configure, Job, performAllLater } from "@jobwright/core";
 
 export const settings = "defaults";
 
-export function open({ url, feature = {} }) {
+export function open({ url, namespace, countsOnlyReady, feature = {} }) {
   let handle;
   class BenchJob extends Job {
     static jobName = "bench";
@@ -12,7 +12,7 @@ export function open({ url, feature = {} }) {
   }
   if (feature.to) BenchJob.limitsConcurrency({ key: ({ n }) => n % feature.keys, to: feature.to });
   const job = feature.wait ? BenchJob.set({ wait: feature.wait }) : BenchJob;
-  const app = configure({ url, jobs: [BenchJob] });
+  const app = configure({ url, namespace, jobs: [BenchJob] });
   return {
     enqueue: (payload) => job.performLater(payload),
     enqueueAll: (payloads) => performAllLater(payloads.map((payload) => job.build(payload))),
@@ -22,6 +22,8 @@ export function open({ url, feature = {} }) {
     },
     async remaining() {
       const { ready, scheduled, running, blocked } = (await app.stats()).totals;
+      // A plain drain ends at the same point as the peer's.
+      if (countsOnlyReady && !feature.to && !feature.wait) return ready;
       return ready + scheduled + running + blocked;
     },
   };
