@@ -36,3 +36,35 @@ services:
       test: mysqladmin ping --host=127.0.0.1 --password=jobwright
       interval: 2s
       retries: 60
+
+  redis:
+    image: redis:7.4
+    command: redis-server --requirepass jobwright --appendonly yes
+    ports: ["127.0.0.1:16379:6379"]
+    healthcheck:
+      test: redis-cli -a jobwright ping | grep PONG
+      interval: 2s
+      retries: 60
+
+  valkey:
+    image: valkey/valkey:8
+    command: valkey-server --requirepass jobwright --appendonly yes
+    ports: ["127.0.0.1:16380:6379"]
+    healthcheck:
+      test: valkey-cli -a jobwright ping | grep PONG
+      interval: 2s
+      retries: 60
+
+  rabbitmq:
+    image: rabbitmq:4
+    environment:
+      RABBITMQ_DEFAULT_USER: jobwright
+      RABBITMQ_DEFAULT_PASS: jobwright
+    ports: ["127.0.0.1:15673:5672"]
+    ulimits:
+      nofile: 65536
+    healthcheck:
+      # Not rabbitmq-diagnostics: as root it could write the Erlang cookie first, which the broker then cannot read.
+      test: ["CMD", "bash", "-c", "exec 3<>/dev/tcp/127.0.0.1/5672"]
+      interval: 2s
+      retries: 60

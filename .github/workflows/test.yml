@@ -18,13 +18,16 @@ jobs:
         node: [20, 22, 24]
     env:
       JOBWRIGHT_TEST_MYSQL8_URL: mysql://root:jobwright@127.0.0.1:13308/jobwright
+      JOBWRIGHT_TEST_VALKEY_URL: redis://:jobwright@127.0.0.1:16380
+      # RabbitMQ 4. The cases that start a broker of their own use Ubuntu's 3.x.
+      JOBWRIGHT_TEST_RABBITMQ_URL: amqp://jobwright:jobwright@127.0.0.1:15673
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
           node-version: ${{ matrix.node }}
       # The tests install and start the other servers themselves.
-      - run: docker compose up --wait mysql8
+      - run: docker compose up --wait mysql8 valkey rabbitmq
       - name: Remove the runner's MySQL, which conflicts with MariaDB
         run: sudo apt-get purge --yes 'mysql-server*' 'mysql-client*' && sudo rm -rf /var/lib/mysql
       - run: .ci/run

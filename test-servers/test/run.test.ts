@@ -34,21 +34,25 @@ test("a run names what it needed and could not test, and how to install it", () 
 });
 
 test("under CI=true an untested backend fails the run", () => {
-  const { status, lastLines } = runVitest({ ...NO_PROGRAMS, CI: "true", ASK_SHARED: "pgbouncer" });
-  expect(lastLines.at(-1)).toBe("The run fails, because CI=true and it did not test postgres, pgbouncer.");
+  const { status, lastLines } = runVitest({ ...NO_PROGRAMS, CI: "true", ASK_SHARED: "pgbouncer,redis,rabbitmq" });
+  const [, untested] = /^The run fails, because CI=true and it did not test (.*)\.$/.exec(lastLines.at(-1));
+  expect(untested.split(", ").sort()).toEqual(["pgbouncer", "postgres", "rabbitmq", "redis"]);
   expect(status).toBe(1);
 });
 
-test("a given URL needs no programs, and a missing MySQL 8 is named without failing CI", () => {
+test("a given URL needs no programs, and a missing MySQL 8 or Valkey is named without failing CI", () => {
   const given = { JOBWRIGHT_TEST_POSTGRES_URL: " postgres://127.0.0.1/given\r" };
   const { status, stdout, lastLines } = runVitest({
     ...NO_PROGRAMS,
     ...given,
     CI: "true",
-    ASK_SHARED: "postgres,mysql8",
+    ASK_SHARED: "postgres,mysql8,valkey",
   });
   expect(stdout).toContain("postgres is at postgres://127.0.0.1/given\n");
-  expect(lastLines).toEqual([expect.stringContaining("NOT TESTED: mysql8.")]);
+  expect(lastLines).toEqual([
+    expect.stringContaining("NOT TESTED: mysql8."),
+    expect.stringContaining("NOT TESTED: valkey."),
+  ]);
   expect(status).toBe(0);
 });
 
