@@ -112,6 +112,21 @@ describe.skipIf(!url)("the state stream", () => {
     expect(await log.open().ids()).toHaveLength(10);
   });
 
+  test("while no snapshot gets written, the log stops short of its retention", async () => {
+    const log = await newLog(url, SMALL);
+    const spoilMarks = (channel) => {
+      const send = channel.sendToQueue.bind(channel);
+      channel.sendToQueue = (queue, content, options) =>
+        send(queue, Buffer.from(content.toString().replace('"follows":0', '"follows":-1')), options);
+    };
+    const stuck = log.open({ onChannel: spoilMarks, timeout: 2000 });
+    await stuck.add(job("a"));
+    await expect(padUntilTrimmed(log, stuck)).rejects.toThrow("until a snapshot has been written");
+    expect(await log.firstOffset()).toBe(0);
+    await log.open().add(job("b"));
+    expect(await stuck.ids()).toEqual(["a", "b"]);
+  });
+
   test("a long entry that a snapshot splits applies once, also for a reader who starts there", async () => {
     const log = await newLog(url, SMALL);
     let sendLastPart: (() => void) | undefined;

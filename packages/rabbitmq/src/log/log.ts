@@ -40,14 +40,12 @@ export class Log {
         `The state stream takes ${largestEntry} bytes at a time, not ${body.length}. Pass smaller arguments.`,
       );
     }
-    return this.#attempt(async (session, fold) => {
-      const { state } = fold;
+    return this.#attempt(async (session, { state }) => {
       // The fold would refuse it too, but only after it had taken up room in the log.
       if (!state.hasRoomFor(exchange, limits)) {
         await session.append("barrier", NO_BODY);
         if (!state.hasRoomFor(exchange, limits)) throw state.noRoom();
       }
-      if (fold.upkeep.isOverdue(this.#settings.retention)) await this.#awaitSnapshot(session, fold);
       const outcome = await session.append<Outcome>("exchange", body);
       return { ...outcome, records: state.store.read({ keys: exchange.observe }, state.now).records };
     });
@@ -68,7 +66,8 @@ export class Log {
   watch(wake: Wake): () => void {
     if (this.#closing) return () => {};
     const watcher: Wake = (queues) => wake(queues);
-    const connect = () => void this.#attempt(async () => {}).catch(() => {});
+    const open = async () => this.#liveSession().opened();
+    const connect = () => void open().catch(() => {});
     this.#watchers.add(watcher);
     // This timer is also what keeps the process alive.
     this.#reconnecting ??= setInterval(connect, RECONNECT_EVERY);
@@ -100,7 +99,9 @@ export class Log {
     for (let attempt = 1; ; attempt++) {
       try {
         const session = this.#liveSession();
-        return await work(session, await session.opened());
+        const fold = await session.opened();
+        if (fold.upkeep.isOverdue(this.#settings.retention)) await this.#awaitSnapshot(session, fold);
+        return await work(session, fold);
       } catch (error) {
         if (!(error instanceof TryAgain) || attempt === MOST_ATTEMPTS) throw error;
       }
@@ -120,7 +121,10 @@ export class Log {
     return this.#session;
   }
 
-  /** Each barrier moves the log's time on, and starts a snapshot if the last one's writer has gone. */
+  /**
+   * Reads wait too, or processes that exit after one would push the last snapshot out with halves of new ones. Each
+   * barrier moves the log's time on, and starts a snapshot if the last one's writer has gone.
+   */
   async #awaitSnapshot(session: Session, { upkeep }: Fold): Promise<void> {
     const { retention, timeout } = this.#settings;
     for (let waited = 0; upkeep.isOverdue(retention); waited += SNAPSHOT_POLL) {
