@@ -11,7 +11,7 @@ const example = fileURLToPath(new URL("..", import.meta.url));
 const scratch = mkdtempSync(join(tmpdir(), "coffee-test-"));
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
-const SERVERS = ["postgres", "pgbouncer", "mariadb", "mysql8"];
+const SERVERS = ["postgres", "pgbouncer", "mariadb", "mysql8", "redis", "valkey", "rabbitmq"];
 const URLS = { sqlite: "", ...Object.fromEntries(SERVERS.map((kind) => [kind, sharedUrl(kind)])) };
 
 function openShop({ from = example, url = "" } = {}) {
