@@ -25,11 +25,11 @@ export class Plan {
   readonly args: string[];
   /** It adds a job that does not take the place of another. */
   needsRoom = false;
-  readonly onlyAdds: boolean;
-  readonly #arrivals = new Set<string>();
+  readonly isPlainEnqueue: boolean;
+  readonly #arrivals: string[] = [];
 
   constructor({ sender, number, stamp, changes, claim, observe }: Exchange) {
-    this.args = [sender, `${number}`, stamp, "", ""];
+    this.args = [sender, `${number}`, stamp, "", "{}"];
     const adds: Run[] = [];
     const settled: string[] = [];
     const settles: SettleRun[] = [];
@@ -49,13 +49,13 @@ export class Plan {
         else settles.push([removed.stamp, index, index]);
       } else others.push(this.#describe(change, index));
     }
-    this.onlyAdds = this.needsRoom && settled.length + others.length === 0 && !claim && !observe;
-    this.args[3] = [...this.#arrivals].join("\0");
-    this.args[4] = JSON.stringify(
-      this.onlyAdds
-        ? { adds }
-        : { adds, settled, settles, changes: others.length > 0 ? others : undefined, claim, observe },
-    );
+    this.args[3] = this.#arrivals.join("\0");
+    const [state, owner, , at, delay] = adds[0] ?? NONE;
+    const onlyAdds = adds.length === 1 && settled.length + others.length === 0 && !claim && !observe;
+    this.isPlainEnqueue = onlyAdds && state === "ready" && owner === "" && at === false && delay === 0;
+    if (this.isPlainEnqueue) return;
+    const rest = others.length > 0 ? others : undefined;
+    this.args[4] = JSON.stringify({ adds, settled, settles, changes: rest, claim, observe });
   }
 
   #describe({ records = NONE, add = NONE, move = NONE, remove = NONE, keep = NONE }: Change, index: number): object {
@@ -88,6 +88,6 @@ export class Plan {
       return;
     }
     runs.push([state, owner, queue, at, delay, position, position]);
-    if (state === "ready" || state === "scheduled") this.#arrivals.add(queue);
+    if ((state === "ready" || state === "scheduled") && !this.#arrivals.includes(queue)) this.#arrivals.push(queue);
   }
 }

@@ -4,14 +4,15 @@ export const lua = String.raw;
 /**
  * The keys and the clock. See docs/redis.md for the layout.
  *
- * Lua's own `<` on strings follows the server's locale, and its `..` rounds large numbers, so no script uses either so.
+ * Lua's own `<` on strings follows the server's locale, and its `..` rounds large numbers, so no script relies on either.
  */
 export const base = lua`
 local call, find, sub, match, format = redis.call, string.find, string.sub, string.match, string.format
 local PREFIX = KEYS[1]
-local JOBS, RUNNING, CLAIMS = PREFIX .. 'jobs', PREFIX .. 'running', PREFIX .. 'claims'
+local JOBS = PREFIX .. 'jobs'
 local time = call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
+local nowText = format('%d', now)
 
 -- unpack fails near 8,000 values. This is even, so that pairs stay together.
 local CHUNK = 4000
@@ -25,6 +26,7 @@ end
 
 /** Looking things up, and taking apart what format.ts describes. */
 export const lookups = lua`
+local RUNNING, CLAIMS = PREFIX .. 'running', PREFIX .. 'claims'
 -- What one script reads of a listing or promotes, at most.
 local MOST_JOBS, MOST_BYTES = 2000, 16 * 1024 * 1024
 

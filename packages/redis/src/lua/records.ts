@@ -30,12 +30,12 @@ end
 
 local function putRecord(key, value, ttl, stamp)
   local expiresAt = ttl and format('%d', now + ttl) or ''
-  local record = stamp .. '\0' .. format('%d', now) .. '\0' .. expiresAt .. '\0' .. value
+  local record = stamp .. '\0' .. nowText .. '\0' .. expiresAt .. '\0' .. value
   if call('HSET', RECORDS, key, record) == 1 then call('ZADD', RECORD_KEYS, '0', key) end
   if ttl then call('ZADD', RECORD_EXPIRIES, expiresAt, key) else call('ZREM', RECORD_EXPIRIES, key) end
 end
 
 local function deleteExpiredRecords()
-  deleteRecords(call('ZRANGEBYSCORE', RECORD_EXPIRIES, '-inf', format('%d', now), 'LIMIT', 0, MOST_JOBS))
+  deleteRecords(call('ZRANGEBYSCORE', RECORD_EXPIRIES, '-inf', nowText, 'LIMIT', 0, MOST_JOBS))
 end
 `;

@@ -1,0 +1,3 @@
+import { defineNetworkCases } from "../../../test-servers/test/network-cases.ts";
+
+defineNetworkCases({ kind: "redis" });
