@@ -27,6 +27,7 @@ export function withMishaps(inner: Adapter): { adapter: Adapter; suffer: (mishap
     find: (query) => counted(() => inner.find(query)),
     count: () => counted(() => inner.count()),
     watch: inner.watch?.bind(inner),
+    isFrozen: inner.isFrozen?.bind(inner),
     close: () => inner.close(),
   };
 

@@ -234,7 +234,9 @@ export interface Capabilities {
    * - `read` and `find` need not see it. `count` includes it while it is ready, and may lag.
    * - It keeps its order within its queue; against other queues and stored jobs the order is approximate.
    * - A claim returns it like any other job, and later changes through the same adapter can name it.
-   * - If its worker dies, the adapter makes it ready again, so that crash goes uncounted.
+   * - If its worker's connection ends, the adapter makes it ready again, so that crash goes uncounted.
+   * - A watcher hears of it only in queues that the adapter has claimed from, and a watched adapter may answer `observe`
+   *   with records up to 100 ms old.
    * - Removing it with the stamp `UNTRACKED` and the state "ready", alone in a change, never conflicts. It leaves a
    *   tombstone, and the job is dropped when it is delivered.
    */
@@ -273,6 +275,11 @@ export interface Adapter {
    * them. Needless calls are harmless, and polling covers missed ones. Returns a function that stops watching.
    */
   watch?(wake: (queues?: readonly string[]) => void): () => void;
+  /**
+   * For an `untracked` adapter: true while no process at all can write to the store, but plain jobs still flow. No lease
+   * can be revoked then, so workers go on claiming without renewing theirs. Watchers are woken when it changes.
+   */
+  isFrozen?(): boolean;
   /** What an operator should know about the backend's settings. A worker logs each once, as it starts. */
   warnings?(): Promise<readonly string[]>;
   /** The same backend under another namespace, for `configure({ adapter, namespace })`. */

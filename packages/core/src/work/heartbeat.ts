@@ -5,6 +5,8 @@ import type { Chores } from "./chores.ts";
 import type { Lease } from "./lease.ts";
 
 const BEATS_PER_LEASE = 4;
+/** For a lease that outlives its time because the store is frozen. */
+const RECHECK = 50;
 
 export interface LeaseListener {
   renewed(): void;
@@ -79,9 +81,14 @@ export class Heartbeat {
     this.#listener.renewed();
   }
 
-  #afterRenewal(): void {
+  #expireIn(ms: number): void {
     clearTimeout(this.#expiry);
-    this.#expiry = setTimeout(() => this.#listener.expired(), this.#lease.validUntil - performance.now()).unref();
+    const check = () => (this.#lease.holdsAt(performance.now()) ? this.#expireIn(RECHECK) : this.#listener.expired());
+    this.#expiry = setTimeout(check, ms).unref();
+  }
+
+  #afterRenewal(): void {
+    this.#expireIn(this.#lease.validUntil - performance.now());
     this.#choresUnderWay ??= this.#chores
       .run(this.#lease.unbrokenFor)
       .catch((error) => {

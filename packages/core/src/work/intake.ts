@@ -135,7 +135,7 @@ export class Intake implements Claimer {
   }
 
   #limit(): number {
-    if (!this.#isOpen || performance.now() > this.#lease.validUntil) return 0;
+    if (!this.#isOpen || !this.#lease.holdsAt(performance.now())) return 0;
     return Math.min(this.#consumer.room(), BOUNDS.batch);
   }
 

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { hostname } from "node:os";
 import { performance } from "node:perf_hooks";
+import type { Adapter } from "../adapter/contract.ts";
 import type { Runtime } from "../app/runtime.ts";
 import { Channel } from "../store/channel.ts";
 import type { Pool } from "./pool.ts";
@@ -23,6 +24,7 @@ export class Lease {
   worker = newWorkerId();
   key = LEASE_PREFIX + this.worker;
   readonly #value: LeaseValue;
+  readonly #adapter: Adapter;
   /** Its own, so that a heartbeat never queues behind jobs. */
   readonly #channel: Channel;
   #isHeld = false;
@@ -32,6 +34,7 @@ export class Lease {
 
   constructor({ config, backend }: Runtime, { patterns, concurrency }: Pool) {
     this.#value = { lease: config.lease, host: hostname(), pid: process.pid, queues: patterns, concurrency };
+    this.#adapter = config.adapter;
     // One request that is never answered must not use up the lease.
     this.#channel = new Channel(backend, { resendAfter: config.lease / 4 });
   }
@@ -39,6 +42,11 @@ export class Lease {
   /** On the `performance.now()` clock, counted from before the last renewal was sent. */
   get validUntil(): number {
     return this.#validUntil;
+  }
+
+  /** Whether no other worker can have taken this one's jobs. */
+  holdsAt(now: number): boolean {
+    return now <= this.#validUntil || (Number.isFinite(this.#validUntil) && this.#adapter.isFrozen?.() === true);
   }
 
   /** For how long heartbeats have gone through without a gap. */

@@ -141,7 +141,7 @@ export class Runner {
   };
 
   #canStart(now: number): boolean {
-    if (this.#next === this.#waiting.length || now > this.#parts.lease.validUntil) return false;
+    if (this.#next === this.#waiting.length || !this.#parts.lease.holdsAt(now)) return false;
     if (now < this.#sliceEnds) return true;
     this.#fillSlots();
     return false;
