@@ -1,0 +1,176 @@
+import { performance } from "node:perf_hooks";
+import { clearInterval, setInterval } from "node:timers";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Adapter } from "@jobwright/core/adapter";
+import { Adopter } from "./adopter.ts";
+import type { Alarm } from "./alarm.ts";
+import { Books, RECEIPT_PREFIX } from "./books.ts";
+import { Catalog } from "./catalog.ts";
+import { ignore } from "./connect.ts";
+import { Holdings } from "./holdings.ts";
+import { Inbox } from "./inbox.ts";
+import { Link } from "./link.ts";
+import { Publisher } from "./publisher.ts";
+import { Supply } from "./supply.ts";
+import type { Topology } from "./topology.ts";
+import type { Address } from "./url.ts";
+
+type Wake = (queues?: readonly string[]) => void;
+
+export interface BrokerOptions {
+  readonly address: Address;
+  readonly topology: Topology;
+  readonly state: Adapter;
+  readonly alarm: Alarm;
+  /** Whether opening the state store is costly enough to spare a process that only enqueues. */
+  readonly sparesProducers: boolean;
+  readonly adoptAfter: number;
+}
+
+const TICK = 200;
+/** So often a worker empties the parking queue, which also finds out whether its consuming connection is alive. */
+const TICKS_PER_ROUND = 25;
+/** For how long a producer that starts to read waits for its last job, which a worker may be busy storing. */
+const LONGEST_HANDOVER = 2000;
+
+/** The parts of one adapter, and what they do between calls. */
+export class Broker {
+  readonly state: Adapter;
+  readonly alarm: Alarm;
+  readonly books: Books;
+  readonly catalog: Catalog;
+  readonly adopter: Adopter;
+  readonly holdings: Holdings;
+  readonly supply: Supply;
+  readonly publisher: Publisher;
+  /** While true, tracked jobs and announcements go through the inbox. */
+  isOnlyProducing: boolean;
+  /** The last job that went that way. */
+  lastPosted: string | undefined;
+  isClosed = false;
+  readonly #adoptAfter: number;
+  /** Apart, because an alarm blocks a whole connection once it publishes. */
+  readonly #publishing: Link;
+  readonly #consuming: Link;
+  readonly #inbox: Inbox;
+  readonly #parking: Inbox;
+  readonly #watchers = new Set<Wake>();
+  #unwatchState: (() => void) | undefined;
+  #timer: NodeJS.Timeout | undefined;
+  #ticks = 0;
+  #clockOffset = 0;
+
+  constructor({ address, topology, state, alarm, sparesProducers, adoptAfter }: BrokerOptions) {
+    const link = new Link(address);
+    const books = new Books(state);
+    const catalog = new Catalog(state, books);
+    const adopter = new Adopter(books, () => this.wake());
+    const holdings = new Holdings(adopter);
+    this.state = state;
+    this.alarm = alarm;
+    this.books = books;
+    this.catalog = catalog;
+    this.adopter = adopter;
+    this.holdings = holdings;
+    this.supply = new Supply({ link, topology, catalog, adopter, holdings, alarm, wake: this.wake });
+    this.isOnlyProducing = sparesProducers;
+    this.#adoptAfter = adoptAfter;
+    this.#consuming = link;
+    this.#publishing = new Link(address);
+    this.publisher = new Publisher(this.#publishing, topology);
+    this.#inbox = new Inbox(link, topology.inbox, adopter, catalog);
+    this.#parking = new Inbox(link, topology.parking, adopter, catalog);
+    alarm.onChange = this.#storeChanged;
+  }
+
+  get isWatched(): boolean {
+    return this.#watchers.size > 0;
+  }
+
+  /** The state store's time, as far as it is known. */
+  now(): number {
+    return Date.now() + this.#clockOffset;
+  }
+
+  noteTime(now: number): void {
+    this.#clockOffset = now - Date.now();
+  }
+
+  connect(): Promise<void> {
+    return this.#publishing.call(ignore);
+  }
+
+  /** Call before using the state store. */
+  open(): void {
+    this.isOnlyProducing = false;
+    if (!this.isClosed) this.#timer ??= setInterval(this.#tick, TICK).unref();
+  }
+
+  /** Brings what waits in the inbox into the state store. Resolves to false if some of it is still waiting. */
+  async collect(): Promise<boolean> {
+    this.open();
+    if (this.alarm.isOn) return true;
+    const isComplete = await this.#inbox.sweep();
+    const giveUpAt = performance.now() + LONGEST_HANDOVER;
+    while (this.lastPosted !== undefined && performance.now() < giveUpAt) {
+      const { records } = await this.state.read({ keys: [RECEIPT_PREFIX + this.lastPosted] });
+      if (records.length > 0) break;
+      await sleep(10);
+    }
+    this.lastPosted = undefined;
+    return isComplete;
+  }
+
+  watch(wake: Wake): () => void {
+    const watcher: Wake = (queues) => wake(queues);
+    this.open();
+    if (!this.isWatched) {
+      this.#unwatchState = this.state.watch?.(this.#storeChanged);
+      this.#inbox.follow().catch(ignore);
+    }
+    this.#watchers.add(watcher);
+    this.#timer?.ref();
+    return () => {
+      if (!this.#watchers.delete(watcher) || this.isWatched) return;
+      this.#unwatchState?.();
+      this.#timer?.unref();
+      this.#inbox.unfollow().catch(ignore);
+      void this.supply.release();
+    };
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    clearInterval(this.#timer);
+    this.#watchers.clear();
+    this.#unwatchState?.();
+    const feeds = [this.#inbox, this.#parking, ...this.supply.sources.map(({ feed }) => feed)];
+    await Promise.all([
+      this.#publishing.close(),
+      this.#consuming.close(async () => {
+        await this.adopter.caughtUp();
+        await Promise.allSettled(feeds.map((feed) => feed.close()));
+      }),
+    ]);
+    await this.state.close();
+  }
+
+  readonly wake: Wake = (queues) => {
+    for (const watcher of this.#watchers) watcher(queues);
+  };
+
+  readonly #storeChanged: Wake = (queues) => {
+    this.books.version++;
+    this.wake(queues);
+  };
+
+  /** What fails here is tried again at a later tick, and the worker hears of the trouble from its own calls. */
+  readonly #tick = (): void => {
+    if (this.alarm.isOn) return;
+    this.holdings.adoptOverdue(this.#adoptAfter);
+    if (!this.isWatched) return;
+    if (!this.state.watch) this.#storeChanged();
+    this.#inbox.follow().catch(ignore);
+    if (++this.#ticks % TICKS_PER_ROUND === 0) this.#parking.sweep().catch(ignore);
+  };
+}
