@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Tally } from "@jobwright/core";
 import { checkTheBooks } from "./checks.ts";
 import app from "./jobwright.config.ts";
 import { ORDERS, placeOrder } from "./orders.ts";
@@ -22,9 +23,12 @@ say(
   `The coffee shop is open: ${ORDERS} orders, 4 jobs each, and workers ${workers.map(({ pid }) => pid).join(" and ")}.`,
 );
 
+setTimeout(() => fail(`The jobs did not finish within ${PATIENCE_MS / 1000} seconds.`), PATIENCE_MS).unref();
 let isTakingOrders = true;
 await Promise.all([takeOrders(), killOneWorker(), watchUntilDone()]).catch((error) => fail(error.message));
 await Promise.all(workers.map((worker) => worker.kill("SIGTERM")));
+// A broker does not count the jobs that it has handed out, so one may have failed unseen and now wait for its retry.
+while (!isEmpty((await app.stats()).totals)) await Promise.all([app.drain(), sleep(100)]);
 await app.close();
 
 const checks = checkTheBooks();
@@ -52,15 +56,17 @@ async function killOneWorker(): Promise<void> {
 }
 
 async function watchUntilDone(): Promise<void> {
-  const deadline = Date.now() + PATIENCE_MS;
   for (let isDone = false; !isDone; await sleep(100)) {
     if (!workers.some((worker) => worker.isAlive())) fail("Both workers have exited.");
-    if (Date.now() > deadline) fail(`The jobs did not finish within ${PATIENCE_MS / 1000} seconds.`);
     const allEnqueued = !isTakingOrders;
     const { totals } = await app.stats();
-    isDone = allEnqueued && totals.ready + totals.running + totals.scheduled + totals.blocked === 0;
+    isDone = allEnqueued && isEmpty(totals);
     showProgress(totals, isDone);
   }
+}
+
+function isEmpty({ ready, running, scheduled, blocked }: Tally): boolean {
+  return ready + running + scheduled + blocked === 0;
 }
 
 function fail(message: string): never {
