@@ -6,6 +6,7 @@ export class ServerFull extends RefusedError {}
 const REMEDIES: readonly (readonly [RegExp, string])[] = [
   [/\b(WRONGPASS|NOAUTH)\b/, "Check the user and password."],
   [/\bNOPERM\b/, "Allow the user that command, and the keys jobwright:*, with ACL SETUSER."],
+  [/\bERR unknown command\b/, "Jobwright needs that command. Connect to a Redis that has not renamed or removed it."],
   [/^MOVED /, "This server is part of a cluster. Add ?cluster=true to the URL."],
   [/cluster support disabled/, "This server is not part of a cluster. Connect to it as a single server."],
   [/DB index is out of range|SELECT is not allowed/, "Choose a database number that the server has."],
@@ -20,7 +21,8 @@ const REMEDIES: readonly (readonly [RegExp, string])[] = [
 /** Turns an error that waiting cannot cure into a refusal. */
 export function explain(thrown: unknown): unknown {
   const error = (thrown as { lastNodeError?: unknown } | undefined)?.lastNodeError ?? thrown;
-  const message = messageOf(error).replace(/\.$/, "");
+  // Redis quotes the arguments of a command that it does not know, and those of AUTH are the password.
+  const message = messageOf(error).replace(/, with args beginning with:.*|\.$/s, "");
   if (message.startsWith("OOM ")) {
     return new ServerFull(
       "Redis is full (it has reached maxmemory), so nothing was enqueued. Let the workers catch up, or raise maxmemory.",

@@ -1,4 +1,4 @@
-import type { Change, Exchange, JobRef, JobState, JobWrite } from "@jobwright/core/adapter";
+import type { Change, Exchange, JobRef, JobState, JobWrite, RecordWrite } from "@jobwright/core/adapter";
 import { entryOf } from "./format.ts";
 
 /** Jobs that differ only in their entries, which are the arguments from `first` to `last`. */
@@ -15,6 +15,7 @@ type Run = [
 type SettleRun = [stamp: string, first: number, last: number];
 
 const NONE: readonly never[] = [];
+const unlessEmpty = (list: readonly unknown[]) => (list.length > 0 ? list : undefined);
 const refOf = ({ id, state, stamp }: JobRef) => [id, state, stamp];
 
 /**
@@ -26,7 +27,7 @@ export class Plan {
   /** It adds a job that does not take the place of another. */
   needsRoom = false;
   readonly isPlainEnqueue: boolean;
-  readonly #arrivals: string[] = [];
+  readonly #arrivals = new Set<string>();
 
   constructor({ sender, number, stamp, changes, claim, observe }: Exchange) {
     this.args = [sender, `${number}`, stamp, "", "{}"];
@@ -49,13 +50,12 @@ export class Plan {
         else settles.push([removed.stamp, index, index]);
       } else others.push(this.#describe(change, index));
     }
-    this.args[3] = this.#arrivals.join("\0");
+    this.args[3] = [...this.#arrivals].join("\0");
     const [state, owner, , at, delay] = adds[0] ?? NONE;
     const onlyAdds = adds.length === 1 && settled.length + others.length === 0 && !claim && !observe;
     this.isPlainEnqueue = onlyAdds && state === "ready" && owner === "" && at === false && delay === 0;
     if (this.isPlainEnqueue) return;
-    const rest = others.length > 0 ? others : undefined;
-    this.args[4] = JSON.stringify({ adds, settled, settles, changes: rest, claim, observe });
+    this.args[4] = JSON.stringify({ adds, settled, settles, changes: unlessEmpty(others), claim, observe });
   }
 
   #describe({ records = NONE, add = NONE, move = NONE, remove = NONE, keep = NONE }: Change, index: number): object {
@@ -64,16 +64,18 @@ export class Plan {
     for (const { to } of move) this.#write(to, runs);
     return {
       index,
-      runs,
-      records: records.map(({ key, stamp, value, ttl }) => ({
-        key,
-        stamp: stamp ?? false,
-        value: value === undefined ? undefined : value !== null && this.args.push(value),
-        ttl,
-      })),
-      leave: [...move.map(({ from }) => refOf(from)), ...remove.map(refOf)],
-      keep: keep.map(refOf),
+      runs: unlessEmpty(runs),
+      records: unlessEmpty(records.map((write) => this.#recordOf(write))),
+      // Those that leave their state come first.
+      jobs: unlessEmpty([...move.map(({ from }) => from), ...remove, ...keep].map(refOf)),
+      leaving: move.length + remove.length,
     };
+  }
+
+  /** After the key and the stamp: nothing to only check it, false to delete it, or its value's argument and its ttl. */
+  #recordOf({ key, stamp, value, ttl }: RecordWrite): unknown[] {
+    if (value === undefined) return [key, stamp ?? false];
+    return [key, stamp ?? false, value !== null && this.args.push(value), ttl ?? false];
   }
 
   #write(job: JobWrite, runs: Run[]): void {
@@ -88,6 +90,6 @@ export class Plan {
       return;
     }
     runs.push([state, owner, queue, at, delay, position, position]);
-    if ((state === "ready" || state === "scheduled") && !this.#arrivals.includes(queue)) this.#arrivals.push(queue);
+    if (state === "ready" || state === "scheduled") this.#arrivals.add(queue);
   }
 }

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BackendError, RefusedError } from "@jobwright/core";
 import { redis } from "@jobwright/redis";
@@ -72,6 +73,29 @@ describe.skipIf(!canStart("redis")).concurrent("redis: the server's settings", {
       context.expect(error.message).toMatch(cause);
     }
     context.expect(new Set((await server.ctl("KEYS", "*")).match(/{.*}/g)).size, "namespaces with keys").toBe(1);
+  });
+
+  test("the rights that the manual lists are enough to run jobs and hear of new ones", async (context) => {
+    const server = await ownServer(context);
+    const manual = readFileSync(new URL("../../../docs/redis.md", import.meta.url), "utf8");
+    const rights = /`(~jobwright:[^`]+)`/.exec(manual)[1].split(/\s+/);
+    await server.ctl("ACL", "SETUSER", "least", "on", ">pw-of-user", ...rights);
+    const url = Object.assign(new URL(server.url), { username: "least", password: "pw-of-user" }).href;
+    const { app, enqueue, runs, errors, untilEmpty } = openApp(context, { url });
+    await app.work();
+    await until(async () => context.expect(await server.ctl("PUBSUB", "CHANNELS")).toMatch(/:wake/));
+    await enqueue(1, { wait: "1ms" });
+    await untilEmpty();
+    context.expect({ runs, errors }).toEqual({ runs: [1], errors: [] });
+    context.expect(await server.ctl("ACL", "LOG")).not.toMatch(/\blua\b/);
+  });
+
+  test("a server that does not know AUTH is refused without its echo of the password", async (context) => {
+    const server = await ownServer(context, { settings: { "rename-command": 'AUTH ""' } });
+    const error = await failureOf(openApp(context, { adapter: redis({ url: server.url }) }).enqueue(1));
+    context.expect(error.message).not.toContain(new URL(server.url).password);
+    context.expect(error.message).toMatch(/unknown command 'auth'/);
+    context.expect(error).toBeInstanceOf(RefusedError);
   });
 
   test.for([
@@ -230,6 +254,14 @@ describe.skipIf(!url).concurrent("redis: storage", { timeout: 90_000 }, () => {
       await send({ changes: [{ records: [{ key: "other", stamp: null }] }] });
       context.expect(await client.keys(`${prefix}record*`)).toEqual([]);
     });
+  });
+
+  test("a record that one exchange makes and then rewrites is listed", async (context) => {
+    const adapter = await openAdapter(context, { url });
+    const write = (stamp, value) => ({ records: [{ key: "k", stamp, value }] });
+    const { conflicts } = await senderOn(adapter)({ changes: [write(null, "first"), write("tester.1", "second")] });
+    context.expect(conflicts).toEqual([]);
+    context.expect((await adapter.scan({ prefix: "", limit: 10 })).records).toMatchObject([{ value: "second" }]);
   });
 
   test("thousands of queues are counted over several scripts, and claimed from in turn", async (context) => {

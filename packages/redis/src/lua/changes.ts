@@ -24,51 +24,71 @@ local function settle(ids, runs, conflicts)
 end
 `;
 
-/** Any other change. */
+/** Any other changes. All are judged first, and then written together. */
 export const changes = lua`
--- Returns a running job's mark or any other job as stored, if it is the version named.
-local function findVersion(id, state, stamp)
-  if state == 'running' then
-    local mark = call('HGET', RUNNING, id)
-    return mark and startsWith(mark, stamp .. '\0') and mark
-  end
-  if state == 'ready' and call('HEXISTS', RUNNING, id) == 1 then return false end
-  local job = call('HGET', JOBS, id)
-  return job and startsWith(job, state .. '\0' .. stamp .. '\0') and job
+local function getByName(key, names)
+  local values = {}
+  for index, value in ipairs(getMany(key, names)) do values[names[index]] = value end
+  return values
 end
 
-local function leaveState(id, state, version)
-  if state == 'running' then
-    call('HDEL', RUNNING, id)
-    claimChanges[version] = (claimChanges[version] or 0) - 1
-  else
-    local owner, at, queue, place = describe(version)
-    call('ZREM', PREFIX .. state, groupOf(state, owner, at, queue) .. '\0' .. place)
-    count(state, queue, -1)
+-- Adds to runs the jobs that are to be written.
+local function applyChanges(changes, stamp, runs, conflicts)
+  local NONE, ids, keys = {}, {}, {}
+  for _, change in ipairs(changes) do
+    for _, ref in ipairs(change.jobs or NONE) do ids[#ids + 1] = ref[1] end
+    for _, write in ipairs(change.records or NONE) do keys[#keys + 1] = write[1] end
   end
-end
+  local marks, stamps = getByName(RUNNING, ids), getByName(RECORDS, keys)
+  for key, record in pairs(stamps) do stamps[key] = isLive(record) and firstField(record) end
+  local members, queues, hasLeft, left, stopped, unlisted, written = {}, {}, {}, {}, {}, {}, {}
 
-local function applyChange(change, stamp)
-  for _, write in ipairs(change.records) do
-    local record = call('HGET', RECORDS, write.key)
-    if (isLive(record) and firstField(record)) ~= write.stamp then return false end
-  end
-  for _, ref in ipairs(change.keep) do
-    if not findVersion(unpack(ref)) then return false end
-  end
-  local versions, ids = {}, {}
-  for index, ref in ipairs(change.leave) do
-    versions[index], ids[index] = findVersion(unpack(ref)), ref[1]
-    if not versions[index] then return false end
+  local function isCurrent(id, state, expected)
+    if hasLeft[id] or (state == 'running') ~= (marks[id] ~= false) then return false end
+    if marks[id] then return startsWith(marks[id], expected .. '\0') end
+    local job = call('HGET', JOBS, id)
+    if not job or not startsWith(job, state .. '\0' .. expected .. '\0') then return false end
+    local owner, at, queue, place = describe(job)
+    members[id], queues[id] = groupOf(state, owner, at, queue) .. '\0' .. place, queue
+    return true
   end
 
-  for _, write in ipairs(change.records) do
-    if write.value then putRecord(write.key, ARGV[write.value], write.ttl, stamp) end
-    if write.value == false then deleteRecords({ write.key }) end
+  local function holds(change)
+    for _, write in ipairs(change.records or NONE) do
+      if stamps[write[1]] ~= write[2] then return false end
+    end
+    for _, ref in ipairs(change.jobs or NONE) do
+      if not isCurrent(ref[1], ref[2], ref[3]) then return false end
+    end
+    return true
   end
-  for index, ref in ipairs(change.leave) do leaveState(ref[1], ref[2], versions[index]) end
-  callInChunks('HDEL', JOBS, ids)
-  writeJobs(change.runs, stamp)
-  return true
+
+  local function leave(id, state)
+    local mark = marks[id]
+    left[#left + 1], hasLeft[id] = id, true
+    if mark then
+      stopped[#stopped + 1], claimChanges[mark] = id, (claimChanges[mark] or 0) - 1
+    else
+      unlisted[state] = unlisted[state] or {}
+      table.insert(unlisted[state], members[id])
+      count(state, queues[id], -1)
+    end
+  end
+
+  for _, change in ipairs(changes) do
+    if holds(change) then
+      for _, write in ipairs(change.records or NONE) do
+        if write[3] ~= nil then written[write[1]], stamps[write[1]] = write, write[3] and stamp end
+      end
+      for index = 1, change.leaving do leave(unpack(change.jobs[index])) end
+      for _, run in ipairs(change.runs or NONE) do runs[#runs + 1] = run end
+    else
+      conflicts[#conflicts + 1] = change.index
+    end
+  end
+  if keys[1] then writeRecords(written, stamp) end
+  callInChunks('HDEL', RUNNING, stopped)
+  callInChunks('HDEL', JOBS, left)
+  for state, list in pairs(unlisted) do callInChunks('ZREM', PREFIX .. state, list) end
 end
 `;

@@ -68,12 +68,7 @@ end
 const apply = lua`
 local conflicts, claimed, nextAt = {}, {}, false
 settle(plan.settled, plan.settles, conflicts)
-if plan.changes then
-  deleteExpiredRecords()
-  for _, change in ipairs(plan.changes) do
-    if not applyChange(change, stamp) then conflicts[#conflicts + 1] = change.index end
-  end
-end
+if plan.changes then applyChanges(plan.changes, stamp, plan.adds, conflicts) end
 writeJobs(plan.adds, stamp)
 if plan.claim then
   nextAt = promote(stamp)

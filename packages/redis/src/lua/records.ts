@@ -28,14 +28,32 @@ local function deleteRecords(keys)
   callInChunks('ZREM', RECORD_EXPIRIES, keys)
 end
 
-local function putRecord(key, value, ttl, stamp)
-  local expiresAt = ttl and format('%d', now + ttl) or ''
-  local record = stamp .. '\0' .. nowText .. '\0' .. expiresAt .. '\0' .. value
-  if call('HSET', RECORDS, key, record) == 1 then call('ZADD', RECORD_KEYS, '0', key) end
-  if ttl then call('ZADD', RECORD_EXPIRIES, expiresAt, key) else call('ZREM', RECORD_EXPIRIES, key) end
+local function addPair(list, first, second)
+  local size = #list
+  list[size + 1], list[size + 2] = first, second
 end
 
-local function deleteExpiredRecords()
+-- Also deletes some that have expired.
+local function writeRecords(writes, stamp)
   deleteRecords(call('ZRANGEBYSCORE', RECORD_EXPIRIES, '-inf', nowText, 'LIMIT', 0, MOST_JOBS))
+  local deleted, fields, keys, expiring, lasting = {}, {}, {}, {}, {}
+  local head = stamp .. '\0' .. nowText .. '\0'
+  for key, write in pairs(writes) do
+    local _, expected, value, ttl = unpack(write)
+    if value then
+      local expiresAt = ttl and format('%d', now + ttl) or ''
+      addPair(fields, key, head .. expiresAt .. '\0' .. ARGV[value])
+      -- With this exchange's own stamp, it is an earlier change here that made the record.
+      if not expected or expected == stamp then addPair(keys, '0', key) end
+      if ttl then addPair(expiring, expiresAt, key) else lasting[#lasting + 1] = key end
+    else
+      deleted[#deleted + 1] = key
+    end
+  end
+  deleteRecords(deleted)
+  callInChunks('HSET', RECORDS, fields)
+  callInChunks('ZADD', RECORD_KEYS, keys)
+  callInChunks('ZADD', RECORD_EXPIRIES, expiring)
+  callInChunks('ZREM', RECORD_EXPIRIES, lasting)
 end
 `;
