@@ -4,8 +4,8 @@
  *   job    = state|stamp|owner|at|entry
  *   entry  = queue|place name|notes|payload
  *   place  = priority(10 digits) rank(16 digits) id|size(7 digits)
- *   member = group|place     in its state's index; the group is the queue, the line or the time (16 digits)
- *   mark   = stamp|owner|queue     of a running job
+ *   member = group|place     in its state's index; the group is the queue, the line, or the time (16 digits) and queue
+ *   mark   = stamp|owner|queue of a running job, or the stamp alone of a promoted one; it overrides the job's state
  *
  * All members have the score 0 and sort by their bytes, since a score cannot hold a priority, a rank and an id.
  */

@@ -238,8 +238,8 @@ describe.skipIf(!url).concurrent("redis: storage", { timeout: 90_000 }, () => {
     const client = bareClient(context, url);
     const prefix = `jobwright:{${namespace}}:`;
     const left = (await client.keys(`${prefix}*`)).map((key) => key.slice(prefix.length));
-    context.expect(left.filter((key) => !key.startsWith("record")).sort()).toEqual(["meta", "receipts", "running"]);
-    context.expect(await client.hkeys(`${prefix}running`)).toEqual(["#"]);
+    context.expect(left.filter((key) => !key.startsWith("record")).sort()).toEqual(["marks", "meta", "receipts"]);
+    context.expect(await client.hkeys(`${prefix}marks`)).toEqual(["#"]);
   });
 
   test("receipts older than a day and expired records are deleted", async (context) => {
@@ -262,6 +262,39 @@ describe.skipIf(!url).concurrent("redis: storage", { timeout: 90_000 }, () => {
     const { conflicts } = await senderOn(adapter)({ changes: [write(null, "first"), write("tester.1", "second")] });
     context.expect(conflicts).toEqual([]);
     context.expect((await adapter.scan({ prefix: "", limit: 10 })).records).toMatchObject([{ value: "second" }]);
+  });
+
+  test("a promoted job is ready under its new stamp alone, and leaves no mark behind", async (context) => {
+    const namespace = freshNamespace();
+    const adapter = await openAdapter(context, { url, namespace });
+    const send = senderOn(adapter);
+    await send({ changes: [{ add: ["a", "b"].map((id) => job(id, { state: "scheduled", at: 5, queue: "7up" })) }] });
+    await send({ claim: { worker: "w", stamp: "c", limit: 0, maxSize: 1, picks: [], except: [] } });
+    const promoted = ["a", "b"].map((id) => ({
+      id,
+      state: "ready",
+      stamp: "tester.2",
+      owner: "",
+      at: 5,
+      queue: "7up",
+    }));
+    context.expect((await adapter.read({ ids: ["a", "b"] })).jobs).toMatchObject(promoted);
+    context.expect((await adapter.find({ state: "ready", limit: 9 })).jobs).toMatchObject(promoted);
+
+    const [a, b] = promoted;
+    const stale = [
+      { ...a, state: "scheduled", stamp: "tester.1" },
+      { ...a, state: "scheduled" },
+      { ...a, state: "running" },
+      { ...a, stamp: "tester.1" },
+    ];
+    const changes = [...stale, a].map((ref) => ({ remove: [ref] }));
+    const { conflicts } = await send({
+      changes: [...changes, { move: [{ from: b, to: job("b", { state: "dead" }) }] }],
+    });
+    context.expect(conflicts).toEqual([0, 1, 2, 3]);
+    context.expect((await adapter.count()).queues).toMatchObject([{ queue: "default", ready: 0, dead: 1 }]);
+    context.expect(await bareClient(context, url).hkeys(`jobwright:{${namespace}}:marks`)).toEqual(["#"]);
   });
 
   test("thousands of queues are counted over several scripts, and claimed from in turn", async (context) => {

@@ -26,8 +26,8 @@ end
 
 /** Looking things up, and taking apart what format.ts describes. */
 export const lookups = lua`
-local RUNNING, CLAIMS = PREFIX .. 'running', PREFIX .. 'claims'
--- What one script reads of a listing or promotes, at most.
+local MARKS, CLAIMS = PREFIX .. 'marks', PREFIX .. 'claims'
+-- What one script reads of a listing, at most. The first also bounds what it promotes.
 local MOST_JOBS, MOST_BYTES = 2000, 16 * 1024 * 1024
 
 local function getMany(key, fields)
@@ -38,7 +38,7 @@ local function getMany(key, fields)
 end
 
 local function range(key, from, to, limit)
-  return call('ZRANGEBYLEX', key, from, to, 'LIMIT', 0, limit)
+  return call('ZRANGEBYLEX', key, from, to, 'LIMIT', '0', limit)
 end
 
 local function startsWith(text, start)
@@ -51,10 +51,6 @@ end
 
 local function idOf(member)
   return sub(member, find(member, '\0', 1, true) + 27, -9)
-end
-
-local function sizeOf(member)
-  return tonumber(sub(member, -7))
 end
 
 -- Returns a stored job's owner, time, queue and place, and where its time starts.

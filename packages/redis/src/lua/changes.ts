@@ -3,7 +3,7 @@ import { lua } from "./base.ts";
 /** The commonest change by far, a running job's removal, for a whole exchange in three commands. */
 export const settles = lua`
 local function settle(ids, runs, conflicts)
-  local marks, removed, isRemoved, position = getMany(RUNNING, ids), {}, {}, 0
+  local marks, removed, isRemoved, position = getMany(MARKS, ids), {}, {}, 0
   local size = 0
   for _, run in ipairs(runs) do
     local start, current = run[1] .. '\0', nil
@@ -19,7 +19,7 @@ local function settle(ids, runs, conflicts)
       end
     end
   end
-  callInChunks('HDEL', RUNNING, removed)
+  callInChunks('HDEL', MARKS, removed)
   callInChunks('HDEL', JOBS, removed)
 end
 `;
@@ -39,15 +39,17 @@ local function applyChanges(changes, stamp, runs, conflicts)
     for _, ref in ipairs(change.jobs or NONE) do ids[#ids + 1] = ref[1] end
     for _, write in ipairs(change.records or NONE) do keys[#keys + 1] = write[1] end
   end
-  local marks, stamps = getByName(RUNNING, ids), getByName(RECORDS, keys)
+  local marks, stamps = getByName(MARKS, ids), getByName(RECORDS, keys)
   for key, record in pairs(stamps) do stamps[key] = isLive(record) and firstField(record) end
-  local members, queues, hasLeft, left, stopped, unlisted, written = {}, {}, {}, {}, {}, {}, {}
+  local members, queues, hasLeft, left, unmarked, unlisted, written = {}, {}, {}, {}, {}, {}, {}
 
   local function isCurrent(id, state, expected)
-    if hasLeft[id] or (state == 'running') ~= (marks[id] ~= false) then return false end
-    if marks[id] then return startsWith(marks[id], expected .. '\0') end
+    local mark = marks[id]
+    if hasLeft[id] then return false end
+    if state == 'running' then return mark and startsWith(mark, expected .. '\0') end
+    if mark and (state ~= 'ready' or mark ~= expected) then return false end
     local job = call('HGET', JOBS, id)
-    if not job or not startsWith(job, state .. '\0' .. expected .. '\0') then return false end
+    if not mark and not (job and startsWith(job, state .. '\0' .. expected .. '\0')) then return false end
     local owner, at, queue, place = describe(job)
     members[id], queues[id] = groupOf(state, owner, at, queue) .. '\0' .. place, queue
     return true
@@ -66,8 +68,9 @@ local function applyChanges(changes, stamp, runs, conflicts)
   local function leave(id, state)
     local mark = marks[id]
     left[#left + 1], hasLeft[id] = id, true
-    if mark then
-      stopped[#stopped + 1], claimChanges[mark] = id, (claimChanges[mark] or 0) - 1
+    if mark then unmarked[#unmarked + 1] = id end
+    if state == 'running' then
+      claimChanges[mark] = (claimChanges[mark] or 0) - 1
     else
       unlisted[state] = unlisted[state] or {}
       table.insert(unlisted[state], members[id])
@@ -87,7 +90,7 @@ local function applyChanges(changes, stamp, runs, conflicts)
     end
   end
   if keys[1] then writeRecords(written, stamp) end
-  callInChunks('HDEL', RUNNING, stopped)
+  callInChunks('HDEL', MARKS, unmarked)
   callInChunks('HDEL', JOBS, left)
   for state, list in pairs(unlisted) do callInChunks('ZREM', PREFIX .. state, list) end
 end

@@ -1,31 +1,32 @@
 import { lua } from "./base.ts";
 
+/** Like a claim, a promotion only marks a job, so its cost does not grow with the payload. */
 export const promotion = lua`
 local SCHEDULED, READY = PREFIX .. 'scheduled', PREFIX .. 'ready'
 
 local function nextDue()
-  local member = range(SCHEDULED, '-', '+', 1)[1]
-  return member and tonumber(firstField(member)) or false
+  local member = range(SCHEDULED, '-', '+', '1')[1]
+  return member and tonumber(sub(member, 1, 16)) or false
 end
 
 -- Returns when the next scheduled job is due.
 local function promote(stamp)
   local dueAt = nextDue()
   if not dueAt or dueAt > now then return dueAt end
-  local due, ids, size = range(SCHEDULED, '-', format('(%016d', now + 1), MOST_JOBS), {}, 0
-  for index, member in ipairs(due) do
-    ids[index], size = idOf(member), size + sizeOf(member)
-    if size >= MOST_BYTES then break end
+  local due, fields, members, totals = range(SCHEDULED, '-', format('(%016d', now + 1), MOST_JOBS), {}, {}, {}
+  for index = 1, #due do
+    local member, slot = sub(due[index], 17), 2 * index
+    local queueEnd = find(member, '\0', 1, true)
+    local queue = sub(member, 1, queueEnd - 1)
+    fields[slot - 1] = sub(member, queueEnd + 27, -9)
+    fields[slot] = stamp
+    members[slot - 1] = '0'
+    members[slot] = member
+    totals[queue] = (totals[queue] or 0) + 1
   end
-  local head, fields, members = 'ready\0' .. stamp .. '\0\0', {}, {}
-  for index, job in ipairs(getMany(JOBS, ids)) do
-    local _, _, queue, place, start = describe(job)
-    fields[2 * index - 1], fields[2 * index] = ids[index], head .. sub(job, start)
-    members[2 * index - 1], members[2 * index] = '0', queue .. '\0' .. place
-    count('scheduled', queue, -1)
-  end
-  call('ZREMRANGEBYRANK', SCHEDULED, 0, #ids - 1)
-  callInChunks('HSET', JOBS, fields)
+  for queue, total in pairs(totals) do count('scheduled', queue, -total) end
+  call('ZREMRANGEBYRANK', SCHEDULED, '0', #due - 1)
+  callInChunks('HSET', MARKS, fields)
   callInChunks('ZADD', READY, members)
   return nextDue()
 end
@@ -70,7 +71,7 @@ local function heapOf(sources)
 end
 `;
 
-/** A claim leaves the stored job as it is, so that no payload is written twice: a mark in RUNNING overrides it. */
+/** A claim leaves the stored job as it is, so that no payload is written twice: a mark in MARKS overrides it. */
 export const claims = lua`
 -- Returns the jobs taken, and whether their size stopped it.
 local function claimJobs(claim)
@@ -88,7 +89,7 @@ local function claimJobs(claim)
       repeat
         local member = members[position]
         local id = sub(member, idStart, -9)
-        taken, owned, position, room = taken + 1, owned + 1, position + 1, room - sizeOf(member)
+        taken, owned, position, room = taken + 1, owned + 1, position + 1, room - sub(member, -7)
         ids[taken], own[owned], isFull = id, id, room <= 0
       until not isAlone or not members[position] or taken == enough or isFull
       source.last, source.position = members[position - 1], position
@@ -117,7 +118,7 @@ local function claimJobs(claim)
     local start = sub(pick.pattern, -1) == '*' and sub(pick.pattern, 1, -2) or pick.pattern .. '\0'
     local from = '[' .. start
     while taken < enough and not isFull do
-      local members = range(READY, from, '(' .. start .. '\255', 1)
+      local members = range(READY, from, '(' .. start .. '\255', '1')
       if not members[1] then break end
       local source = { queue = firstField(members[1]), members = members, position = 1, ids = {} }
       if not isExcepted[source.queue] then
@@ -136,6 +137,6 @@ export const claimReads = lua`
 local function openClaim(member)
   local mark, start = match(member, '^(%Z*%z%Z*%z%Z*)%z()')
   local ids = cjson.decode(sub(member, start))
-  return mark, ids, getMany(RUNNING, ids)
+  return mark, ids, getMany(MARKS, ids)
 end
 `;

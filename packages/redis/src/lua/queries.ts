@@ -6,7 +6,9 @@ import { recordReads } from "./records.ts";
 const marked = lua`
 local function withMark(job, mark)
   if not mark then return job end
-  return 'running\0' .. match(mark, '^%Z*%z%Z*%z') .. sub(job, (select(5, describe(job))))
+  local stampAndOwner = match(mark, '^%Z*%z%Z*%z')
+  local head = stampAndOwner and 'running\0' .. stampAndOwner or 'ready\0' .. mark .. '\0\0'
+  return head .. sub(job, (select(5, describe(job))))
 end
 `;
 
@@ -15,7 +17,7 @@ local request = cjson.decode(ARGV[1])
 `;
 
 const read = lua`
-local jobs, lines, marks = {}, {}, getMany(RUNNING, request.ids)
+local jobs, lines, marks = {}, {}, getMany(MARKS, request.ids)
 for index, job in ipairs(getMany(JOBS, request.ids)) do
   if job then jobs[#jobs + 1] = withMark(job, marks[index]) end
 end
@@ -65,7 +67,8 @@ local members = (state == 'dead' or state == 'finished')
   and call('ZREVRANGEBYLEX', PREFIX .. state, after or high, low, 'LIMIT', 0, wanted + 1)
   or range(PREFIX .. state, after or low, high, wanted + 1)
 for index, member in ipairs(members) do
-  consider(idOf(member))
+  local id = idOf(member)
+  consider(id, state == 'ready' and call('HGET', MARKS, id))
   steps = index
   if isPageDone() then return { jobs, members[index + 1] and member or false } end
 end

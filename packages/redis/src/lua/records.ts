@@ -35,7 +35,7 @@ end
 
 -- Also deletes some that have expired.
 local function writeRecords(writes, stamp)
-  deleteRecords(call('ZRANGEBYSCORE', RECORD_EXPIRIES, '-inf', nowText, 'LIMIT', 0, MOST_JOBS))
+  deleteRecords(call('ZRANGEBYSCORE', RECORD_EXPIRIES, '-inf', nowText, 'LIMIT', '0', MOST_JOBS))
   local deleted, fields, keys, expiring, lasting = {}, {}, {}, {}, {}
   local head = stamp .. '\0' .. nowText .. '\0'
   for key, write in pairs(writes) do

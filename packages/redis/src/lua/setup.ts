@@ -21,7 +21,7 @@ local function need(commands, ...)
 end
 need('TIME')
 need('HGETALL', key)
-need('HGET HMGET HEXISTS HDEL HRANDFIELD ZREM', key, '0')
+need('HGET HMGET HDEL HRANDFIELD ZREM', key, '0')
 need('HSET HINCRBY ZADD ZLEXCOUNT ZRANGEBYLEX ZREVRANGEBYLEX ZRANGEBYSCORE ZREMRANGEBYLEX ZREMRANGEBYRANK', key, '0', '0')
 
 local version = #denied == 0 and redis.call('HGET', KEYS[2], 'version')
@@ -36,7 +36,7 @@ local version = redis.call('HGET', KEYS[2], 'version')
 if version then return version end
 redis.call('HSET', KEYS[2], 'version', ARGV[1])
 -- One long value keeps this a real hash table. Redis searches a small one from end to end at every write.
-redis.call('HSET', KEYS[1] .. 'running', '#', string.rep('#', 100))
+redis.call('HSET', KEYS[1] .. 'marks', '#', string.rep('#', 100))
 return ARGV[1]
 `,
 ]);

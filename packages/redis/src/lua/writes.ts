@@ -19,7 +19,7 @@ local function startRunning(stamp, owner, queue, ids)
     local id = ids[index]
     claimed[before + index], fields[2 * index - 1], fields[2 * index] = id, id, mark
   end
-  callInChunks('HSET', RUNNING, fields)
+  callInChunks('HSET', MARKS, fields)
   newClaims[mark] = claimed
   claimChanges[mark] = (claimChanges[mark] or 0) + #ids
 end
@@ -44,7 +44,7 @@ end
 /** Stores the jobs of some runs (see plan.ts) and lists each in its state's index. */
 export const writes = lua`
 local function groupOf(state, owner, at, queue)
-  return state == 'ready' and queue or state == 'blocked' and owner or format('%016d', at)
+  return state == 'ready' and queue or state == 'blocked' and owner or format('%016d', at) .. queue
 end
 
 local function writeJobs(runs, stamp)
