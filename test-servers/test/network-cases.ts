@@ -47,8 +47,11 @@ async function isEmpty(app) {
   if (ready + scheduled + running + blocked > 0) throw new Error("Jobs are left.");
 }
 
-/** `kind` is a test server's. `inClear` is a query string that turns TLS off. */
-export function defineNetworkCases({ kind, inClear = "" }) {
+/**
+ * `kind` is a test server's. `inClear` is a query string that turns TLS off, and `tracked` one that makes a broker store
+ * every job. `killsServer: false` is for a server that is slow to start, and whose package has a kill test of its own.
+ */
+export function defineNetworkCases({ kind, inClear = "", tracked = "", killsServer = true }) {
   const url = sharedUrl(kind);
 
   async function proxied({ onTestFinished }) {
@@ -60,7 +63,7 @@ export function defineNetworkCases({ kind, inClear = "" }) {
   describe.skipIf(!url).concurrent(`${kind}: the network fails`, { timeout: 90_000 }, () => {
     test("an enqueue whose reply is cut is stored once", async (context) => {
       const proxy = await proxied(context);
-      const { app, enqueue } = openApp(context, { url: proxy.url + inClear });
+      const { app, enqueue } = openApp(context, { url: proxy.url + inClear + tracked });
       await enqueue("first");
       proxy.dropReplyTo(/the-second/);
       await enqueue("the-second");
@@ -110,7 +113,7 @@ export function defineNetworkCases({ kind, inClear = "" }) {
       context.expect(JSON.stringify(error, Object.getOwnPropertyNames(error))).not.toContain("s3cr3t-pw");
     });
 
-    test.skipIf(!canStart(kind))(
+    test.skipIf(!killsServer || !canStart(kind))(
       "a killed server loses no acknowledged job and repeats no running one",
       async (context) => {
         const server = await startServer(kind);

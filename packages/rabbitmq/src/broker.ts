@@ -6,11 +6,12 @@ import { Adopter } from "./adopter.ts";
 import type { Alarm } from "./alarm.ts";
 import { Books, RECEIPT_PREFIX } from "./books.ts";
 import { Catalog } from "./catalog.ts";
-import { ignore } from "./connect.ts";
+import { connect, ignore } from "./connect.ts";
 import { Holdings } from "./holdings.ts";
 import { Inbox } from "./inbox.ts";
 import { Link } from "./link.ts";
 import { Publisher } from "./publisher.ts";
+import { connectByRelay } from "./relay.ts";
 import { Supply } from "./supply.ts";
 import type { Topology } from "./topology.ts";
 import type { Address } from "./url.ts";
@@ -28,7 +29,9 @@ export interface BrokerOptions {
 }
 
 const TICK = 200;
-/** So often a worker empties the parking queue, which also finds out whether its consuming connection is alive. */
+/** In seconds. The broker takes back a consumer's messages after two to three of these in silence: about a lease. */
+const CONSUMER_HEARTBEAT = 8;
+/** So often a worker empties the parking queue, and finds out whether its consuming connections are alive. */
 const TICKS_PER_ROUND = 25;
 /** For how long a producer that starts to read waits for its last job, which a worker may be busy storing. */
 const LONGEST_HANDOVER = 2000;
@@ -51,7 +54,10 @@ export class Broker {
   readonly #adoptAfter: number;
   /** Apart, because an alarm blocks a whole connection once it publishes. */
   readonly #publishing: Link;
+  /** Holds running jobs, so it outlasts a blocked event loop. */
   readonly #consuming: Link;
+  /** Does not, so that other workers get what a blocked one was sent from the inbox. */
+  readonly #collecting: Link;
   readonly #inbox: Inbox;
   readonly #parking: Inbox;
   readonly #watchers = new Set<Wake>();
@@ -61,7 +67,9 @@ export class Broker {
   #clockOffset = 0;
 
   constructor({ address, topology, state, alarm, sparesProducers, adoptAfter }: BrokerOptions) {
-    const link = new Link(address);
+    const heartbeat = address.server.heartbeat ?? CONSUMER_HEARTBEAT;
+    const consumer = { ...address, server: { ...address.server, heartbeat } };
+    const link = new Link((signal) => connectByRelay(consumer, signal));
     const books = new Books(state);
     const catalog = new Catalog(state, books);
     const adopter = new Adopter(books, () => this.wake());
@@ -76,10 +84,11 @@ export class Broker {
     this.isOnlyProducing = sparesProducers;
     this.#adoptAfter = adoptAfter;
     this.#consuming = link;
-    this.#publishing = new Link(address);
+    this.#collecting = new Link((signal) => connect(consumer, signal));
+    this.#publishing = new Link((signal) => connect(address, signal));
     this.publisher = new Publisher(this.#publishing, topology);
-    this.#inbox = new Inbox(link, topology.inbox, adopter, catalog);
-    this.#parking = new Inbox(link, topology.parking, adopter, catalog);
+    this.#inbox = new Inbox(this.#collecting, topology.inbox, adopter, catalog);
+    this.#parking = new Inbox(this.#collecting, topology.parking, adopter, catalog);
     alarm.onChange = this.#storeChanged;
   }
 
@@ -144,13 +153,14 @@ export class Broker {
     clearInterval(this.#timer);
     this.#watchers.clear();
     this.#unwatchState?.();
-    const feeds = [this.#inbox, this.#parking, ...this.supply.sources.map(({ feed }) => feed)];
+    const closing = (feeds: readonly { close(): Promise<void> }[]) => async () => {
+      await this.adopter.caughtUp();
+      await Promise.allSettled(feeds.map((feed) => feed.close()));
+    };
     await Promise.all([
       this.#publishing.close(),
-      this.#consuming.close(async () => {
-        await this.adopter.caughtUp();
-        await Promise.allSettled(feeds.map((feed) => feed.close()));
-      }),
+      this.#collecting.close(closing([this.#inbox, this.#parking])),
+      this.#consuming.close(closing(this.supply.sources.map(({ feed }) => feed))),
     ]);
     await this.state.close();
   }
@@ -171,6 +181,9 @@ export class Broker {
     if (!this.isWatched) return;
     if (!this.state.watch) this.#storeChanged();
     this.#inbox.follow().catch(ignore);
-    if (++this.#ticks % TICKS_PER_ROUND === 0) this.#parking.sweep().catch(ignore);
+    if (++this.#ticks % TICKS_PER_ROUND !== 0) return;
+    this.#parking.sweep().catch(ignore);
+    // Sooner than the broker would, so that running jobs are adopted before they are delivered again.
+    this.supply.sources[0]?.feed.count().catch(ignore);
   };
 }

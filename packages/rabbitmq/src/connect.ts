@@ -1,5 +1,6 @@
 import { messageOf, RefusedError } from "@jobwright/core/adapter";
 import { type ChannelModel, connect as connectAmqp } from "amqplib";
+import { checkOpen } from "./socket.ts";
 import type { Address } from "./url.ts";
 
 /** How long the broker may leave a request unanswered, in seconds. */
@@ -11,17 +12,23 @@ const PRECONDITION_FAILED = 406;
 /** For an error that also reaches whoever can act on it, by another way. */
 export const ignore = (): void => {};
 
-export async function connect({ server, tls }: Address, signal?: AbortSignal): Promise<ChannelModel> {
+export async function connect(
+  { server, tls }: Address,
+  signal?: AbortSignal,
+  properties?: object,
+): Promise<ChannelModel> {
   const options = {
     ...tls,
     signal,
     noDelay: true,
     keepAlive: true,
     timeout: LONGEST_SILENCE * 1000,
-    clientProperties: { connection_name: "jobwright" },
+    clientProperties: { connection_name: "jobwright", ...properties },
   };
   try {
-    return (await connectAmqp(server, options)).on("error", ignore);
+    const model = (await connectAmqp(server, options)).on("error", ignore);
+    checkOpen(model);
+    return model;
   } catch (error) {
     // amqplib gives the errors of its handshake no code.
     const message = messageOf(error);

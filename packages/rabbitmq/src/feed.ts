@@ -1,6 +1,7 @@
 import type { Channel, ChannelModel, ConsumeMessage } from "amqplib";
 import { ignore } from "./connect.ts";
 import type { Link } from "./link.ts";
+import { checkOpen } from "./socket.ts";
 import type { Declaration } from "./topology.ts";
 
 interface Consumer {
@@ -168,6 +169,7 @@ export class Feed {
   async #open(model: ChannelModel): Promise<Channel> {
     const channel = (await model.createChannel()).on("error", ignore);
     await channel.assertQueue(this.#queue.name, this.#queue.options);
+    checkOpen(model);
     this.#channel = channel.once("close", () => {
       this.#opening = this.#channel = this.consumer = undefined;
       for (const delivery of this.#unacked) delivery.isHeld = false;

@@ -1,41 +1,42 @@
-import type { Socket } from "node:net";
-import { clearInterval, clearTimeout, setInterval, setTimeout } from "node:timers";
+import { clearInterval, setInterval } from "node:timers";
 import { BackendError } from "@jobwright/core/adapter";
 import type { ChannelModel } from "amqplib";
-import { connect, explain, ignore, LONGEST_SILENCE } from "./connect.ts";
-import type { Address } from "./url.ts";
+import { explain, LONGEST_SILENCE } from "./connect.ts";
+import { drop, hangUp, socketOf, unref } from "./socket.ts";
 
-/** amqplib has no public way to drop a connection, or to let the process end while one is open. */
-interface Internals {
-  readonly stream: Socket;
-  readonly heartbeater: { readonly sendTimer: NodeJS.Timeout; readonly recvTimer: NodeJS.Timeout } | null;
-}
+/** In seconds. Dropping a connection that is only slow would send its messages twice, and return its running jobs. */
+const LONGEST_CALL = 30;
+
+type Connect = (signal: AbortSignal) => Promise<ChannelModel>;
 
 interface Call {
   seconds: number;
   reject(error: Error): void;
 }
 
-const LONGEST_GOODBYE = 1000;
-
 /** One connection, opened on demand and again after it is lost. It keeps the process alive only during a call. */
 export class Link {
   /** Whether the broker has stopped reading from it because of an alarm. */
   isBlocked = false;
-  readonly #address: Address;
-  readonly #closing = new AbortController();
+  readonly #connect: Connect;
   readonly #calls = new Set<Call>();
   #model: Promise<ChannelModel> | undefined;
-  #socket: Socket | undefined;
+  #connected: ChannelModel | undefined;
+  /** One for each connection, because a socket that failed leaves its listener on the signal. */
+  #aborter: AbortController | undefined;
+  #isClosed = false;
+  #bytesRead = 0;
+  /** Seconds since the broker last sent anything. */
+  #silence = 0;
   #clock: NodeJS.Timeout | undefined;
 
-  constructor(address: Address) {
-    this.#address = address;
+  constructor(connect: Connect) {
+    this.#connect = connect;
   }
 
   /** Always ends. A connection that leaves a call unanswered is dropped. */
   call<T>(work: (model: ChannelModel) => Promise<T> | T): Promise<T> {
-    if (this.#closing.signal.aborted) return Promise.reject(new BackendError("the adapter has been closed"));
+    if (this.#isClosed) return Promise.reject(new BackendError("the adapter has been closed"));
     return new Promise<T>((resolve, reject) => {
       const call = { seconds: 0, reject };
       this.#calls.add(call);
@@ -57,17 +58,9 @@ export class Link {
 
   /** `last` may finish what is under way, if the broker answers soon. */
   async close(last?: () => Promise<unknown>): Promise<void> {
-    if (this.#socket) {
-      const model = this.#model;
-      await new Promise<void>((resolve) => {
-        const timer = setTimeout(resolve, LONGEST_GOODBYE);
-        Promise.resolve(last?.())
-          .then(async () => (await model)?.close())
-          .catch(ignore)
-          .finally(() => resolve(clearTimeout(timer)));
-      });
-    }
-    this.#closing.abort();
+    if (this.#connected) await hangUp(this.#connected, last);
+    this.#isClosed = true;
+    this.#aborter?.abort();
     clearInterval(this.#clock);
     for (const call of this.#calls) call.reject(new BackendError("the adapter has been closed"));
   }
@@ -77,17 +70,24 @@ export class Link {
     if (this.#calls.size === 0) this.#clock?.unref();
   }
 
+  #giveUp(call: Call): void {
+    const error = new BackendError(
+      this.isBlocked ? "RabbitMQ has a memory or disk alarm" : "RabbitMQ did not answer in time",
+    );
+    this.#end(call);
+    call.reject(error);
+    // A new connection would be blocked too, and would send the same messages again.
+    if (this.#connected && !this.isBlocked) drop(this.#connected, error);
+  }
+
   /** Counts ticks and not time, so that a blocked event loop is not taken for a silent broker. */
   readonly #tick = (): void => {
+    const bytesRead = this.#connected ? socketOf(this.#connected).bytesRead : 0;
+    this.#silence = bytesRead === this.#bytesRead ? this.#silence + 1 : 0;
+    this.#bytesRead = bytesRead;
+    const longest = this.isBlocked || this.#silence >= LONGEST_SILENCE ? LONGEST_SILENCE : LONGEST_CALL;
     for (const call of this.#calls) {
-      if (++call.seconds <= LONGEST_SILENCE) continue;
-      const error = new BackendError(
-        this.isBlocked ? "RabbitMQ has a memory or disk alarm" : "RabbitMQ did not answer in time",
-      );
-      this.#end(call);
-      call.reject(error);
-      // A new connection would be blocked too, and would send the same messages again.
-      if (!this.isBlocked) this.#socket?.destroy(error);
+      if (++call.seconds > longest) this.#giveUp(call);
     }
     if (this.#calls.size > 0) return;
     clearInterval(this.#clock);
@@ -95,24 +95,26 @@ export class Link {
   };
 
   async #open(): Promise<ChannelModel> {
-    const model = await connect(this.#address, this.#closing.signal).catch((error) => {
+    this.#aborter = new AbortController();
+    const model = await this.#connect(this.#aborter.signal).catch((error) => {
       this.#model = undefined;
       throw error;
     });
-    const { stream, heartbeater } = model.connection as unknown as Internals;
-    for (const handle of [stream, heartbeater?.sendTimer, heartbeater?.recvTimer]) handle?.unref();
-    this.#socket = stream;
+    unref(model);
+    this.#connected = model;
     model.on("blocked", () => {
       this.isBlocked = true;
+      // At once, so that a caller with little patience hears the cause.
+      for (const call of this.#calls) this.#giveUp(call);
     });
     model.on("unblocked", () => {
       this.isBlocked = false;
     });
     model.once("close", () => {
-      this.#model = this.#socket = undefined;
+      this.#model = this.#connected = undefined;
       this.isBlocked = false;
       // amqplib only ends its own half, which a silent broker never answers.
-      stream.destroySoon();
+      socketOf(model).destroySoon();
     });
     return model;
   }

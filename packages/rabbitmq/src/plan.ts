@@ -1,4 +1,12 @@
-import { type Change, type Exchange, isPlain, type JobWrite, UNTRACKED } from "@jobwright/core/adapter";
+import {
+  type Change,
+  type Exchange,
+  isPlain,
+  type JobWrite,
+  type Outcome,
+  type StoredJob,
+  UNTRACKED,
+} from "@jobwright/core/adapter";
 import type { Broker } from "./broker.ts";
 import { type Holding, partsOf } from "./holdings.ts";
 import { encodeAnnouncement, encodeJob } from "./messages.ts";
@@ -18,6 +26,20 @@ export interface Plan {
   readonly queues: Set<string>;
   /** The last tracked job in the parcel. */
   posted: string | undefined;
+}
+
+/** An exchange, and how far it has come. Sending it again goes on from there. */
+export interface Attempt {
+  readonly number: number;
+  readonly plan: Plan;
+  underWay?: Promise<Outcome>;
+  /** From here on an error is no refusal, which would say that nothing was written. */
+  hasWritten?: true;
+  /** What the state store was asked. It must be asked the same again. */
+  request?: Exchange;
+  answer?: Outcome;
+  /** The plain jobs that it claimed. */
+  handed?: StoredJob[];
 }
 
 export function planFor({ changes, claim, observe, stamp }: Exchange, broker: Broker, tracksAll: boolean): Plan {

@@ -1,7 +1,9 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { BackendError } from "@jobwright/core/adapter";
 import type { ChannelModel, ConfirmChannel, Message } from "amqplib";
 import { ignore } from "./connect.ts";
 import type { Link } from "./link.ts";
+import { checkOpen } from "./socket.ts";
 import type { Declaration, Topology } from "./topology.ts";
 
 /** Messages that are sent together. Sending it again sends only those that the broker has not confirmed. */
@@ -24,6 +26,11 @@ interface Outlet {
   failure?: Error;
 }
 
+/**
+ * If a deleted queue is back within moments, RabbitMQ 3.10 does not cancel its consumers, and keeps the new queue's first
+ * messages for them without ever sending them.
+ */
+const PAUSE_AFTER_DELETION = 1000;
 const OPTIONS = { persistent: true, mandatory: true };
 
 /** Publishes with confirms, and declares each queue before its first message. */
@@ -52,7 +59,10 @@ export class Publisher {
   }
 
   async #send(model: ChannelModel, parcel: Parcel): Promise<void> {
-    this.#outlet ??= this.#open(model);
+    this.#outlet ??= this.#open(model).catch((error) => {
+      this.#outlet = undefined;
+      throw error;
+    });
     const outlet = await this.#outlet;
     const routes: Route[] = [];
     for (const { queue } of parcel.unconfirmed) {
@@ -83,6 +93,7 @@ export class Publisher {
   /** On a channel of its own, because a refusal closes the channel and would fail other callers' messages. */
   async #declare(model: ChannelModel, outlet: Outlet, queue: string | undefined): Promise<Route> {
     const { name, options }: Declaration = queue === undefined ? this.#topology.inbox : this.#topology.jobs(queue);
+    if (outlet.routes.get(queue)?.isGone) await sleep(PAUSE_AFTER_DELETION, undefined, { ref: false });
     const channel = (await model.createChannel()).on("error", ignore);
     await channel.assertQueue(name, options);
     await channel.close();
@@ -93,10 +104,8 @@ export class Publisher {
   }
 
   async #open(model: ChannelModel): Promise<Outlet> {
-    const channel = await model.createConfirmChannel().catch((error) => {
-      this.#outlet = undefined;
-      throw error;
-    });
+    const channel = await model.createConfirmChannel();
+    checkOpen(model);
     const outlet: Outlet = { channel, routes: new Map() };
     channel.on("error", (error) => {
       outlet.failure = error;

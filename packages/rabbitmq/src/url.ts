@@ -31,6 +31,9 @@ export function parseUrl(typed: unknown, root: string): Address {
   const url = new URL(text);
   // An "@" this late means that the password was cut short, and that its rest would be quoted as something else.
   if (url.hostname === "" || (url.pathname + url.search).includes("@")) throw malformed();
+  if (url.hostname.includes(",")) {
+    throw new ConfigurationError("A RabbitMQ URL names one host. For a cluster, give its load balancer or DNS name.");
+  }
 
   const parameters: Parameters = new Map();
   for (const [typedName, value] of url.searchParams) {

@@ -1,15 +1,8 @@
-import type { Socket } from "node:net";
-import { clearInterval, clearTimeout, setInterval, setTimeout } from "node:timers";
+import { clearInterval, setInterval } from "node:timers";
 import type { ChannelModel } from "amqplib";
+import { hangUp, socketOf, unref } from "../socket.ts";
 
 const TICKS = 10;
-const GOODBYE = 1000;
-
-/** amqplib has no public way to let the process exit, or to give up on a silent socket. */
-interface Internals {
-  readonly stream: Socket;
-  readonly heartbeater: { readonly sendTimer: NodeJS.Timeout; readonly recvTimer: NodeJS.Timeout } | null;
-}
 
 /** Connections that live and end together, and the calls that wait on them. Only those keep the process alive. */
 export class Link {
@@ -42,10 +35,8 @@ export class Link {
     connection.on("unblocked", () => {
       this.#blockage = undefined;
     });
-    const { stream, heartbeater } = connection.connection as unknown as Internals;
-    stream.setNoDelay(true).unref();
-    heartbeater?.sendTimer.unref();
-    heartbeater?.recvTimer.unref();
+    socketOf(connection).setNoDelay(true);
+    unref(connection);
     if (this.failure) {
       await hangUp(connection);
       throw this.failure;
@@ -91,16 +82,6 @@ export class Link {
     for (const reject of this.#calls) reject(failure);
     // amqplib may be in the middle of reporting the failure.
     await Promise.resolve();
-    await Promise.all(this.#connections.map(hangUp));
+    await Promise.all(this.#connections.map((connection) => hangUp(connection)));
   };
-}
-
-async function hangUp(connection: ChannelModel): Promise<void> {
-  const { stream } = connection.connection as unknown as Internals;
-  // With an error, so that amqplib notices and stops its timers.
-  const destroy = () => stream.destroy(new Error("the connection was given up"));
-  const timer = setTimeout(destroy, GOODBYE);
-  await connection.close().catch(() => {});
-  clearTimeout(timer);
-  destroy();
 }

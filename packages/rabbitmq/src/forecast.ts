@@ -1,7 +1,6 @@
 import { performance } from "node:perf_hooks";
-import { type Claim, matchesQueue, type Outcome, type StoredJob, type StoredRecord } from "@jobwright/core/adapter";
+import type { Claim, Outcome, StoredRecord } from "@jobwright/core/adapter";
 import { FRESH_FOR } from "./catalog.ts";
-import type { Route, Supply } from "./supply.ts";
 
 /** After tracked jobs of a priority below the default have filled a claim, plain ones go first this many times. */
 const TURNS_AHEAD_OF_LOW_PRIORITY = 8;
@@ -24,7 +23,7 @@ const sum = (counts: readonly number[]) => counts.reduce((total, count) => total
 const questionOf = ({ except }: Claim, observe: readonly string[]) => `${observe.join("\0")}\0\0${except.join("\0")}`;
 
 /** What one sender's claims have learnt of the state store, so that most claims of plain jobs need not ask it. */
-export class Claimant {
+export class Forecast {
   #view: View | undefined;
   /** For how many more claims plain jobs go before tracked ones. */
   #plainTurns = 0;
@@ -83,33 +82,4 @@ export class Claimant {
     const { clockOffset, records, nextAt } = this.#view;
     return { now: Date.now() + clockOffset, conflicts: [], claimed: [], records, nextAt };
   }
-}
-
-/** Fills what the tracked jobs leave of a claim with plain ones, and puts all in the order of the picks. */
-export function merge(claim: Claim, tracked: readonly StoredJob[], route: Route, supply: Supply): StoredJob[] {
-  const claimed: StoredJob[] = [];
-  const now = performance.now();
-  let size = sum(tracked.map(({ payload }) => payload.length));
-  let room = claim.limit - tracked.length;
-  let next = 0;
-  for (const [index, { pattern, limit }] of claim.picks.entries()) {
-    const first = next;
-    while (next < tracked.length && next - first < limit && matchesQueue(pattern, (tracked[next] as StoredJob).queue)) {
-      next++;
-    }
-    const own = tracked.slice(first, next);
-    const low = own.findIndex(({ priority }) => priority > 0);
-    claimed.push(...own.splice(0, low < 0 ? own.length : low));
-    let share = limit - (next - first);
-    for (const source of route[index] ?? []) {
-      for (; share > 0 && room > 0 && size < claim.maxSize; share--, room--) {
-        const job = supply.take(source, claim, now);
-        if (!job) break;
-        claimed.push(job);
-        size += job.payload.length;
-      }
-    }
-    claimed.push(...own);
-  }
-  return next === tracked.length ? claimed : [...claimed, ...tracked.slice(next)];
 }

@@ -1,0 +1,140 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { RefusedError } from "@jobwright/core";
+import { rabbitmq } from "@jobwright/rabbitmq";
+import { canStart, startServer } from "@jobwright/test-servers";
+import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { freshNamespace, openApp, until, upTo } from "../../../test-servers/test/network-cases.ts";
+import { job, KIB, MIB, newLog, PATIENT } from "./log-support.ts";
+import { failureOf, gate, inOrder } from "./support.ts";
+
+// One broker for all, because it takes long to start.
+describe.skipIf(!canStart("rabbitmq"))("a broker in trouble", { timeout: 120_000 }, () => {
+  let server: Awaited<ReturnType<typeof startServer>>;
+  beforeAll(async () => {
+    server = await startServer("rabbitmq");
+  });
+  afterAll(() => server?.destroy());
+
+  /** Channels read it as they open, and check their deliveries at each tick. */
+  const setConsumerTimeout = (timeout, tick) =>
+    server.ctl(
+      "eval",
+      `application:set_env([{rabbit, [{consumer_timeout, ${timeout}}, {channel_tick_interval, ${tick}}]}]).`,
+    );
+
+  test("a job that outlasts consumer_timeout runs once", async (context) => {
+    await setConsumerTimeout(3000, 100);
+    context.onTestFinished(() => setConsumerTimeout(1_800_000, 60_000));
+    const [adopting, late] = [freshNamespace(), freshNamespace()];
+    const open = (namespace, adoptAfter) =>
+      openApp(context, { adapter: rabbitmq({ url: server.url, adoptAfter }), namespace }, () => sleep(5000));
+    // A lone worker also gets by when the timeout comes first, since the second delivery is its own.
+    const [first, second, alone] = [open(adopting, "200ms"), open(adopting, "200ms"), open(late, "30s")];
+    await Promise.all([first.app.work(), alone.app.work()]);
+    await Promise.all([first.enqueue("long"), alone.enqueue("long")]);
+    await until(() => expect([first.runs, alone.runs]).toEqual([["long"], ["long"]]));
+    await second.app.work();
+    await until(async () => expect((await second.app.stats()).totals.running).toBe(1));
+    await Promise.all([first.untilEmpty(), alone.untilEmpty()]);
+    expect([first.runs, second.runs, alone.runs]).toEqual([["long"], [], ["long"]]);
+  });
+
+  test("a memory alarm refuses enqueues, and plain jobs go on for longer than a lease", async (context) => {
+    const options = { url: server.url, namespace: freshNamespace(), lease: "2s" };
+    const { open, wait } = gate();
+    const worker = openApp(context, options, () => wait().then(() => sleep(50)));
+    const producer = openApp(context, { ...options, timeout: "3s" });
+    context.onTestFinished(open);
+    await producer.enqueueAll(upTo(200));
+    await worker.app.work({ concurrency: 2 });
+    await until(() => expect(worker.runs).toEqual([0, 1]));
+    await server.ctl("set_vm_memory_high_watermark", "0");
+    try {
+      // The broker tells a connection of the alarm only when it publishes, and keeps that message for afterwards.
+      const first = failureOf(producer.enqueue(-1));
+      open();
+      expect((await first).message).toMatch(/memory or disk alarm/);
+      const refusal = await until(async () => {
+        const error = await failureOf(producer.enqueue(-2));
+        expect(error).toBeInstanceOf(RefusedError);
+        return error;
+      });
+      expect(refusal.message).toMatch(/memory or disk alarm/);
+      await until(() => expect(inOrder(worker.runs)).toEqual(upTo(200)));
+    } finally {
+      await server.ctl("set_vm_memory_high_watermark", "0.4");
+    }
+    await until(() => producer.enqueue(200));
+    await until(() => expect(worker.runs).toContain(200));
+    await worker.untilEmpty();
+    expect(inOrder(worker.runs.filter((n) => n !== -1))).toEqual(upTo(201));
+  });
+
+  test("the stream's calls end during a memory alarm, and a resend afterwards applies once", async () => {
+    const log = await newLog(server.url);
+    const [client, newcomer] = [log.open(), log.open()];
+    await client.add(job("before"));
+    const exchange = client.prepare({ changes: [{ records: [{ key: "k", stamp: null, value: "v" }] }] });
+    await server.ctl("set_vm_memory_high_watermark", "0");
+    try {
+      await vi.waitFor(() => expect(client.ids()).rejects.toThrow("low on memory"), PATIENT);
+      await expect(client.adapter.exchange(exchange)).rejects.toThrow("low on memory");
+      await expect(newcomer.ids()).rejects.toThrow("low on memory");
+    } finally {
+      await server.ctl("set_vm_memory_high_watermark", "0.4");
+    }
+    expect((await vi.waitFor(() => client.adapter.exchange(exchange), PATIENT)).conflicts).toEqual([]);
+    expect(await vi.waitFor(() => newcomer.ids(), PATIENT)).toEqual(["before"]);
+  });
+
+  test("a kill and a restart lose no confirmed job or exchange, and repeat no running job", async (context) => {
+    const options = { url: server.url, namespace: freshNamespace(), lease: "4s", timeout: "60s" };
+    const outage = gate();
+    const [holder, producer] = [openApp(context, options, outage.wait), openApp(context, options)];
+    context.onTestFinished(outage.open);
+    await holder.app.work({ queues: ["slow"] });
+    await producer.enqueue("running", { queue: "slow" });
+    await producer.enqueueAll(upTo(300));
+    await until(() => expect(holder.runs).toEqual(["running"]));
+    const log = await newLog(server.url, { retention: 16 * MIB });
+    // RabbitMQ 3.10 may not bring back a stream that it created in the last two seconds before a kill.
+    await sleep(2500);
+    // Nor a quorum queue that is not yet in its list on disk.
+    await server.ctl("eval", "[dets:sync(T) || T <- dets:all()].");
+    const writers = [log.open(), log.open(), log.open()];
+    const resolved = [];
+    let enough = Number.POSITIVE_INFINITY;
+    const writing = writers.map(async (writer, index) => {
+      for (let n = 0; resolved.length < enough; n++) {
+        const id = `j${index}-${n}`;
+        // Applied twice, the record would conflict. The last change only lengthens the log.
+        const add = { add: [job(id)], records: [{ key: id, stamp: null, value: "" }] };
+        const padding = { records: [{ key: "absent", stamp: "never", value: "x".repeat(40 * KIB) }] };
+        const exchange = writer.prepare({ changes: [add, padding] });
+        const { conflicts } = await vi.waitFor(() => writer.adapter.exchange(exchange), { timeout: 60_000 });
+        expect(conflicts).toEqual([1]);
+        resolved.push(id);
+      }
+    });
+    let enqueued = 300;
+    const enqueuing = upTo(4).map(async (caller) => {
+      while (resolved.length < enough) await producer.enqueue(enqueued++, caller % 2 ? { wait: "1ms" } : {});
+    });
+    await vi.waitUntil(() => resolved.length > 600 && enqueued > 320, PATIENT);
+    await server.kill();
+    enough = resolved.length + 200;
+    await server.start();
+    await Promise.all([...writing, ...enqueuing]);
+
+    const reader = log.open();
+    expect(await reader.ids()).toEqual(resolved.sort());
+    for (const writer of writers) expect(await writer.contents()).toEqual(await reader.contents());
+
+    await producer.app.work({ queues: ["default"] });
+    await until(() => expect(producer.runs.length).toBeGreaterThanOrEqual(enqueued));
+    outage.open();
+    await holder.untilEmpty();
+    expect(inOrder(producer.runs)).toEqual(upTo(enqueued));
+    expect(holder.runs).toEqual(["running"]);
+  });
+});
