@@ -297,6 +297,21 @@ describe.skipIf(!url).concurrent("redis: storage", { timeout: 90_000 }, () => {
     context.expect(await bareClient(context, url).hkeys(`jobwright:{${namespace}}:marks`)).toEqual(["#"]);
   });
 
+  test("watchers hear of an exchange's jobs unless its own claim took them all", async (context) => {
+    const adapter = await openAdapter(context, { url });
+    const [send, heard] = [senderOn(adapter), []];
+    await new Promise((subscribed) => adapter.watch((queues) => (queues ? heard.push(...queues) : subscribed())));
+    const addAndClaimOne = (queue, ...fields) =>
+      send({
+        changes: [{ add: fields.map((each, n) => job(`${queue}${n}`, { queue, ...each })) }],
+        claim: { worker: "w", stamp: queue, limit: 1, maxSize: 99, picks: [{ pattern: queue, limit: 1 }], except: [] },
+      });
+    await addAndClaimOne("taken", {});
+    await addAndClaimOne("left", {}, {});
+    await addAndClaimOne("later", {}, { state: "scheduled", delay: 600_000 });
+    await until(() => context.expect(heard).toEqual(["left", "later"]));
+  });
+
   test("thousands of queues are counted over several scripts, and claimed from in turn", async (context) => {
     const adapter = await openAdapter(context, { url });
     const send = senderOn(adapter);

@@ -73,6 +73,13 @@ end
 
 /** A claim leaves the stored job as it is, so that no payload is written twice: a mark in MARKS overrides it. */
 export const claims = lua`
+local function isAnyReady(queues)
+  for queue in string.gmatch(queues, '%Z+') do
+    if range(READY, '[' .. queue .. '\0', '(' .. queue .. '\1', '1')[1] then return true end
+  end
+  return false
+end
+
 -- Returns the jobs taken, and whether their size stopped it.
 local function claimJobs(claim)
   local ids, taken, room, isExcepted = {}, 0, claim.maxSize, {}

@@ -69,12 +69,14 @@ const apply = lua`
 local conflicts, claimed, nextAt = {}, {}, false
 settle(plan.settled, plan.settles, conflicts)
 if plan.changes then applyChanges(plan.changes, stamp, plan.adds, conflicts) end
-writeJobs(plan.adds, stamp)
+local listed = writeJobs(plan.adds, stamp)
 if plan.claim then
   nextAt = promote(stamp)
   local isFull
   claimed, isFull = claimJobs(plan.claim)
   if isFull then nextAt = now end
+  -- A slot's hand-over is usually claimed at once, and would wake every worker for nothing.
+  if not listed.scheduled and not isAnyReady(arrivals) then arrivals = '' end
 end
 closeBooks()
 table.sort(conflicts)

@@ -47,6 +47,7 @@ local function groupOf(state, owner, at, queue)
   return state == 'ready' and queue or state == 'blocked' and owner or format('%016d', at) .. queue
 end
 
+-- Returns the new members of each state's index.
 local function writeJobs(runs, stamp)
   local fields, size, indexes = {}, 0, {}
   for _, run in ipairs(runs) do
@@ -77,5 +78,6 @@ local function writeJobs(runs, stamp)
   end
   callInChunks('HSET', JOBS, fields)
   for state, members in pairs(indexes) do callInChunks('ZADD', PREFIX .. state, members) end
+  return indexes
 end
 `;
