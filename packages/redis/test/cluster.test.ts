@@ -5,7 +5,7 @@ import { canStart, startRedisCluster } from "@jobwright/test-servers";
 import { Cluster } from "ioredis";
 import { afterAll, describe, test } from "vitest";
 import { freshNamespace, node, openApp, until, upTo } from "../../../test-servers/test/network-cases.ts";
-import { enqueuer, failureOf, inOrder } from "./support.ts";
+import { enqueuer, failureOf, inOrder, rightsInManual } from "./support.ts";
 
 const cluster = canStart("redis") ? await startRedisCluster() : undefined;
 const { nodes, password, servers } = cluster ?? {};
@@ -56,9 +56,11 @@ describe.skipIf(!cluster)("redis cluster", { timeout: 90_000 }, () => {
     context.expect((await app.stats()).totals.ready).toBe(1);
   });
 
-  test("jobs run once each while their slot moves to another node", async (context) => {
+  test("jobs run once each while their slot moves to another node, with only the manual's rights", async (context) => {
     const namespace = freshNamespace();
-    const options = { url: `${servers[0].url}?cluster=true`, namespace, timeout: "60s" };
+    const rights = [...rightsInManual("~jobwright:"), ...rightsInManual("+cluster")];
+    for (const server of servers) await ask(server, "ACL", "SETUSER", "least", "on", `>${password}`, ...rights);
+    const options = { url: `${servers[0].url.replace("//", "//least")}?cluster=true`, namespace, timeout: "60s" };
     const { app, enqueue, runs, untilEmpty } = openApp(context, options);
     await app.work();
     let [sent, isMoving] = [0, true];

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BackendError, RefusedError } from "@jobwright/core";
 import { redis } from "@jobwright/redis";
@@ -6,7 +5,7 @@ import { canStart, sharedUrl, startProxy } from "@jobwright/test-servers";
 import { Redis } from "ioredis";
 import { describe, test } from "vitest";
 import { freshNamespace, openApp, until, upTo } from "../../../test-servers/test/network-cases.ts";
-import { failureOf, inOrder, job, ownServer, senderOn } from "./support.ts";
+import { failureOf, inOrder, job, ownServer, rightsInManual, senderOn } from "./support.ts";
 
 const url = sharedUrl("redis");
 
@@ -77,9 +76,7 @@ describe.skipIf(!canStart("redis")).concurrent("redis: the server's settings", {
 
   test("the rights that the manual lists are enough to run jobs and hear of new ones", async (context) => {
     const server = await ownServer(context);
-    const manual = readFileSync(new URL("../../../docs/redis.md", import.meta.url), "utf8");
-    const rights = /`(~jobwright:[^`]+)`/.exec(manual)[1].split(/\s+/);
-    await server.ctl("ACL", "SETUSER", "least", "on", ">pw-of-user", ...rights);
+    await server.ctl("ACL", "SETUSER", "least", "on", ">pw-of-user", ...rightsInManual("~jobwright:"));
     const url = Object.assign(new URL(server.url), { username: "least", password: "pw-of-user" }).href;
     const { app, enqueue, runs, errors, untilEmpty } = openApp(context, { url });
     await app.work();

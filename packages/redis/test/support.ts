@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { startServer } from "@jobwright/test-servers";
 
 export async function ownServer({ onTestFinished }, options = {}) {
@@ -5,6 +6,10 @@ export async function ownServer({ onTestFinished }, options = {}) {
   onTestFinished(() => server.destroy());
   return server;
 }
+
+const manual = readFileSync(new URL("../../../docs/redis.md", import.meta.url), "utf8");
+/** The ACL rules in the manual's code span that starts with `start`. */
+export const rightsInManual = (start) => `${start}${manual.split(`\`${start}`)[1].split("`")[0]}`.split(/\s+/);
 
 export const inOrder = (numbers) => numbers.toSorted((a, b) => a - b);
 
