@@ -39,12 +39,16 @@ describe.skipIf(!url)("the state stream", () => {
     await padUntilTrimmed(log, writer, 100);
     await writer.add(job("after"));
 
-    const sockets = new Set();
-    const reader = log.open({ onChannel: (channel) => sockets.add(channel.connection.stream) });
+    const spies = [];
+    const reader = log.open({ onChannel: (channel) => spies.push(vi.spyOn(channel, "consume")) });
     const contents = await reader.contents();
     expect(contents.jobs).toHaveLength(251);
     expect(contents).toEqual(await writer.contents());
-    expect([...sockets].reduce((sum, { bytesRead }) => sum + bytesRead, 0)).toBeLessThan(SMALL.retention / 2);
+    const starts = spies.flatMap(({ mock }) => mock.calls.map(([, , options]) => options.arguments["x-stream-offset"]));
+    const offsets = starts.filter((start) => start["!"] === "long").map(({ value }) => value);
+    const [first, last] = [await log.firstOffset(), Math.max(...offsets)];
+    expect(Math.min(...offsets)).toBeGreaterThan((first + last) / 2);
+    expect(last).toBeGreaterThan(first);
     expect(await reader.adapter.exchange(resent)).toMatchObject({ conflicts: [0], claimed });
   });
 
