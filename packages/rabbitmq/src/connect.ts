@@ -1,6 +1,6 @@
 import { messageOf, RefusedError } from "@jobwright/core/adapter";
 import { type ChannelModel, connect as connectAmqp } from "amqplib";
-import { checkOpen } from "./socket.ts";
+import { batchWrites, checkOpen } from "./socket.ts";
 import type { Address } from "./url.ts";
 
 /** How long the broker may leave a request unanswered, in seconds. */
@@ -28,6 +28,7 @@ export async function connect(
   try {
     const model = (await connectAmqp(server, options)).on("error", ignore);
     checkOpen(model);
+    batchWrites(model);
     return model;
   } catch (error) {
     // amqplib gives the errors of its handshake no code.

@@ -1,5 +1,6 @@
-// amqplib has no public way to let the process end while a connection is open, or to give up on a silent one.
+// What amqplib has no public way to do with a connection's socket.
 import type { Socket } from "node:net";
+import { nextTick } from "node:process";
 import { clearTimeout, setTimeout } from "node:timers";
 import type { ChannelModel } from "amqplib";
 
@@ -22,6 +23,20 @@ export function checkOpen(model: ChannelModel): void {
 export function unref(model: ChannelModel): void {
   const { stream, heartbeater } = internalsOf(model);
   for (const handle of [stream, heartbeater?.sendTimer, heartbeater?.recvTimer]) handle?.unref();
+}
+
+/** amqplib writes each message by itself, and without Nagle's delay each costs a system call and a packet. */
+export function batchWrites(model: ChannelModel): void {
+  const socket = socketOf(model);
+  const write = socket.write.bind(socket);
+  const flush = () => socket.uncork();
+  socket.write = (frames: Uint8Array) => {
+    if (socket.writableCorked === 0) {
+      socket.cork();
+      nextTick(flush);
+    }
+    return write(frames);
+  };
 }
 
 /** With an error, so that amqplib notices and stops its timers. */
