@@ -57,6 +57,16 @@ export class InterruptedError extends JobwrightError {
   static kind = "InterruptedError";
 }
 
+/** The reason of `signal`, and what the error rules get, when a run outlasts its `timeoutAfter`. */
+export class TimeoutError extends JobwrightError {
+  static kind = "TimeoutError";
+}
+
+/** The last error of a job that is dead because it kept ending its process. */
+export class CrashError extends JobwrightError {
+  static kind = "CrashError";
+}
+
 /** The backend failed or did not answer in time. A write may or may not have been stored. */
 export class BackendError extends JobwrightError {
   static kind = "BackendError";

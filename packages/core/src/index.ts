@@ -18,6 +18,7 @@ export {
   BackendError,
   BulkEnqueueError,
   ConfigurationError,
+  CrashError,
   DeserializationError,
   InterruptedError,
   InvalidArgumentsError,
@@ -25,10 +26,11 @@ export {
   JobwrightError,
   RefusedError,
   SerializationError,
+  TimeoutError,
   UnknownJobClassError,
 } from "./errors.ts";
 export type { ConcurrencyOptions } from "./features/concurrency/declaration.ts";
 export type { Duration } from "./input/duration.ts";
 export { memory } from "./memory/adapter.ts";
-export type { WorkerOptions } from "./work/pool.ts";
+export type { PoolOptions, WorkerOptions } from "./work/pool.ts";
 export type { EmbeddedWorker } from "./work/worker.ts";

@@ -120,6 +120,8 @@ export interface Claim {
   readonly picks: readonly QueuePick[];
   /** Queues that no pick matches. */
   readonly except: readonly string[];
+  /** Take only jobs whose priority is this number or lower. */
+  readonly maxPriority?: number;
 }
 
 export interface Exchange {

@@ -8,6 +8,7 @@ import { show } from "../input/show.ts";
 import { STALE } from "../store/fold.ts";
 import { pagesOf } from "../store/pages.ts";
 import { type Destination, leaveStep } from "../store/steps.ts";
+import { NO_CRASHES } from "../work/crashes.ts";
 import { detailsOf, type JobDetails } from "./job-details.ts";
 
 export interface JobFilter {
@@ -43,7 +44,7 @@ const RETRY: Action = {
     place: arrive({}, backend),
     notes:
       job.state === "dead"
-        ? { executions: undefined, retries: undefined, crashes: undefined, unreadable: undefined }
+        ? { executions: undefined, retries: undefined, ...NO_CRASHES, unreadable: undefined }
         : undefined,
   }),
 };

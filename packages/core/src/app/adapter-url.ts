@@ -30,8 +30,18 @@ const clean = (typed: unknown) =>
         .trim()
     : "";
 
+export interface Address {
+  /** The file of the adapter's package. */
+  readonly module: string;
+  readonly options: Parameters<AdapterFromUrl>[0];
+}
+
 /** Loads the adapter package that the URL names. No message here quotes the URL, which may hold a password. */
-export function adapterFromUrl(typed: unknown, namespace: string | undefined, folder: string): Adapter {
+export function adapterFromUrl(
+  typed: unknown,
+  namespace: string | undefined,
+  folder: string,
+): { adapter: Adapter; address: Address | undefined } {
   const text = clean(typed);
   const scheme = /^([a-z][a-z0-9+.-]{0,20}):/i.exec(text)?.[1]?.toLowerCase();
   if (!scheme) {
@@ -40,7 +50,7 @@ export function adapterFromUrl(typed: unknown, namespace: string | undefined, fo
   }
   const url = scheme + text.slice(scheme.length);
   if (scheme === "memory") {
-    if (/^memory:\/*$/.test(url)) return memory();
+    if (/^memory:\/*$/.test(url)) return { adapter: memory(), address: undefined };
     throw new ConfigurationError(
       `Nothing may follow "memory:" in the url. To keep jobs in a file, use "sqlite:jobs.db".`,
     );
@@ -51,9 +61,11 @@ export function adapterFromUrl(typed: unknown, namespace: string | undefined, fo
       `The url's scheme "${scheme}" is not one that Jobwright knows. ${suggest(scheme, known)}`,
     );
   }
-  const open = loadAdapter(`@jobwright/${PACKAGES[scheme]}`, folder);
+  const module = findPackage(`@jobwright/${PACKAGES[scheme]}`, folder);
+  const open: AdapterFromUrl = createRequire(module)(module).default;
+  const options = { url, namespace, root: projectRoot(folder) };
   try {
-    return open({ url, namespace, root: projectRoot(folder) });
+    return { adapter: open(options), address: { module, options } };
   } catch (error) {
     // Not as a cause: a URL parser's error carries its input.
     throw new ConfigurationError(redactorFor(url)(messageOf(error)));
@@ -61,15 +73,11 @@ export function adapterFromUrl(typed: unknown, namespace: string | undefined, fo
 }
 
 /** From the application's folder, since a strict package manager hides its packages from this one. */
-function loadAdapter(name: string, folder: string): AdapterFromUrl {
+function findPackage(name: string, folder: string): string {
   for (const from of [folder, process.cwd()]) {
-    const require = createRequire(pathToFileURL(join(from, "package.json")));
     try {
-      require.resolve(name);
-    } catch {
-      continue;
-    }
-    return require(name).default;
+      return createRequire(pathToFileURL(join(from, "package.json"))).resolve(name);
+    } catch {}
   }
   throw new ConfigurationError(`This url needs the package ${name}, which is not installed. Run: npm install ${name}`);
 }

@@ -4,7 +4,7 @@ import { readStats, type Stats } from "../admin/stats.ts";
 import { ConfigurationError } from "../errors.ts";
 import { checkFunction } from "../input/options.ts";
 import { callerFolder } from "../input/project.ts";
-import { parsePool, type WorkerOptions } from "../work/pool.ts";
+import { parsePool, refuseProcessOptions, type WorkerOptions } from "../work/pool.ts";
 import { type EmbeddedWorker, Worker } from "../work/worker.ts";
 import { type Options, parseConfig } from "./config.ts";
 import type { AppEvents } from "./events.ts";
@@ -85,6 +85,8 @@ export class App {
   }
 
   #start(options: WorkerOptions): Promise<Worker> {
-    return Worker.start(this.#runtime, parsePool(options, this.#runtime.config.fullQueueName));
+    const pool = parsePool(options, this.#runtime.config.fullQueueName);
+    refuseProcessOptions(pool, `Remove them here, or put the pool in configure({ workers }) and run "jobwright work".`);
+    return Worker.start(this.#runtime, pool);
   }
 }

@@ -7,8 +7,8 @@ import { type Duration, parseDuration } from "../input/duration.ts";
 import { parseNamespace, parseQueueName } from "../input/names.ts";
 import { checkFunction, checkOptions, parseBoolean, parseInteger } from "../input/options.ts";
 import { show } from "../input/show.ts";
-import { type Pool, parsePool, type WorkerOptions } from "../work/pool.ts";
-import { adapterFromUrl, redactorFor } from "./adapter-url.ts";
+import { type PoolOptions, parsePool } from "../work/pool.ts";
+import { type Address, adapterFromUrl, redactorFor } from "./adapter-url.ts";
 import { consoleLogger, LOG_LEVELS, type Logger } from "./logger.ts";
 
 export interface Options {
@@ -21,7 +21,7 @@ export interface Options {
   /** The classes that workers can run. */
   jobs?: JobList;
   /** The pools that `jobwright work` runs. The default is one, for all queues. */
-  workers?: readonly WorkerOptions[];
+  workers?: readonly PoolOptions[];
   /** How long a worker may be silent before its jobs are given to others. The default is "20s". */
   lease?: Duration;
   /** How long a stopping worker waits for its jobs. The default is "25s". */
@@ -41,10 +41,13 @@ export interface Options {
 
 export interface Config {
   readonly adapter: Adapter;
+  /** What another thread needs to open the same backend, if a URL names it. */
+  readonly address: Address | undefined;
   readonly redact: (text: string) => string;
   readonly registry: Registry;
   readonly codec: Codec;
-  readonly pools: readonly Pool[];
+  /** Checked, but as they were given, for the command line to override. */
+  readonly pools: readonly PoolOptions[];
   readonly lease: number;
   readonly shutdownTimeout: number;
   readonly timeout: number;
@@ -82,13 +85,14 @@ export function parseConfig(options: Options, folder: string): Config {
   }
   for (const level of LOG_LEVELS) checkFunction(logger?.[level], `logger.${level}`);
   const fullQueueName = parsePrefix(options);
+  for (const pool of workers) parsePool(pool, fullQueueName);
   return {
     registry: new Registry(options.jobs ?? []),
     codec: new Codec(
       new Serializers(options.serializers ?? []),
       parseInteger(maxPayloadSize, 1, BOUNDS.payloadBytes, "maxPayloadSize, in bytes,"),
     ),
-    pools: workers.map((pool) => parsePool(pool, fullQueueName)),
+    pools: workers,
     lease: parsePeriod(options.lease ?? "20s", 250, "lease"),
     shutdownTimeout: parseDuration(options.shutdownTimeout ?? "25s", "shutdownTimeout"),
     timeout: parsePeriod(options.timeout ?? "10s", 100, "timeout"),
@@ -97,7 +101,7 @@ export function parseConfig(options: Options, folder: string): Config {
     hasOwnLogger: options.logger !== undefined,
     fullQueueName,
     redact: redactorFor(options.url),
-    adapter: chooseAdapter(options, folder),
+    ...chooseAdapter(options, folder),
   };
 }
 
@@ -113,7 +117,10 @@ function parsePrefix({ queuePrefix, queueDelimiter = "_" }: Options): Config["fu
   return (name) => (name.startsWith(prefix) ? name : parseQueueName(prefix + name, "The prefixed queue name"));
 }
 
-function chooseAdapter({ url, adapter, namespace: typed }: Options, folder: string): Adapter {
+function chooseAdapter(
+  { url, adapter, namespace: typed }: Options,
+  folder: string,
+): Pick<Config, "adapter" | "address"> {
   const namespace = typed == null ? undefined : parseNamespace(typed);
   if (url !== undefined && adapter !== undefined) {
     throw new ConfigurationError("configure() takes a url or an adapter, not both. Remove one.");
@@ -129,7 +136,7 @@ function chooseAdapter({ url, adapter, namespace: typed }: Options, folder: stri
       `adapter must be what an adapter's function returns, such as sqlite({ path: "jobs.db" }).`,
     );
   }
-  if (namespace === undefined) return adapter;
-  if (adapter.inNamespace) return adapter.inNamespace(namespace);
+  if (namespace === undefined) return { adapter, address: undefined };
+  if (adapter.inNamespace) return { adapter: adapter.inNamespace(namespace), address: undefined };
   throw new ConfigurationError("This adapter cannot take a namespace from configure(). Pass it to the adapter itself.");
 }

@@ -1,6 +1,9 @@
 import type { JobWrite } from "../adapter/contract.ts";
 import { Backend } from "../store/backend.ts";
 import { Channel } from "../store/channel.ts";
+import type { StandIn } from "../work/lease.ts";
+import { Solitude } from "../work/solitude.ts";
+import { ThreadStandIn } from "../work/stand-in.ts";
 import type { Worker } from "../work/worker.ts";
 import type { Config } from "./config.ts";
 import { Events, infoOf } from "./events.ts";
@@ -13,6 +16,9 @@ export class Runtime {
   /** For callers who wait: enqueues and administration. Each worker has its own. */
   readonly channel: Channel;
   readonly workers = new Set<Worker>();
+  readonly solitude = new Solitude(this.workers);
+  /** For embedded workers. */
+  readonly standIn: StandIn | undefined;
   #hasWarned = false;
 
   constructor(config: Config) {
@@ -20,6 +26,7 @@ export class Runtime {
     this.backend = new Backend(config);
     this.events = new Events(config.logger);
     this.channel = new Channel(this.backend);
+    this.standIn = config.address && new ThreadStandIn(config.address, config, this.events);
   }
 
   /** Call once a new job is stored. */

@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { Command } from "commander";
 import { escapeControls } from "../app/logger.ts";
-import { JobwrightError, messageOf } from "../errors.ts";
+import { explain } from "./explain.ts";
 import { migrate } from "./migrate.ts";
 import { work } from "./work.ts";
 
@@ -16,11 +16,14 @@ const program = new Command("jobwright")
 
 program
   .command("work")
-  .description("Run jobs until SIGTERM or SIGINT.")
+  .description("Run jobs in supervised processes until SIGTERM or SIGINT.")
   .option(...CONFIG_OPTION)
   .option("-q, --queues <names>", "run one pool for these queues, in strict order, in place of the configured pools")
-  .option("--concurrency <n>", "how many jobs each pool runs at once")
+  .option("--concurrency <n>", "how many jobs each process runs at once")
+  .option("--processes <n>", "how many processes each pool has")
   .option("--drain", "exit once nothing is due")
+  .option("--health-port <port>", "serve /live and /ready over HTTP")
+  .option("--health-host <address>", "the address to serve them on (default: all)")
   .option("--log-level <level>", "debug, info, warn or error", "info")
   .addHelpText("after", '\nExamples:\n  jobwright work\n  jobwright work --queues "critical,mail*" --concurrency 20')
   .action(work);
@@ -39,8 +42,7 @@ let exitCode = 0;
 try {
   await program.parseAsync();
 } catch (error) {
-  const text = error instanceof JobwrightError ? error.message : ((error as Error)?.stack ?? messageOf(error));
-  console.error(`jobwright: ${text.split("\n").map(escapeControls).join("\n")}`);
+  console.error(`jobwright: ${explain(error).split("\n").map(escapeControls).join("\n")}`);
   exitCode = 1;
 }
 // Jobs that were handed back may still be running, and the application may hold connections of its own.

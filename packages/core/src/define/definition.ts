@@ -13,6 +13,8 @@ type FromArguments<T> = (...args: readonly unknown[]) => T;
 export interface Declarations {
   queue?: FromArguments<unknown>;
   priority?: FromArguments<unknown>;
+  /** Infinite where a class has lifted its parent's. */
+  timeout?: number;
   enqueueCallbacks: Callback[];
   performCallbacks: Callback[];
   errorRules: ErrorRule[];
@@ -74,6 +76,7 @@ function inherit(parent: Declarations, own: Declarations): Declarations {
   return {
     queue: own.queue ?? parent.queue,
     priority: own.priority ?? parent.priority,
+    timeout: own.timeout ?? parent.timeout,
     enqueueCallbacks: [...parent.enqueueCallbacks, ...own.enqueueCallbacks],
     performCallbacks: [...parent.performCallbacks, ...own.performCallbacks],
     errorRules: [...parent.errorRules, ...own.errorRules],

@@ -8,6 +8,7 @@ import { type Duration, parseDuration } from "../input/duration.ts";
 import { parsePriority, parseQueueName } from "../input/names.ts";
 import { checkFunction, checkOptions } from "../input/options.ts";
 import { performNow } from "../work/perform-now.ts";
+import { parseTimeout } from "../work/time-limit.ts";
 import { BuiltJob, ConfiguredJob } from "./built-job.ts";
 import type { Callback } from "./callbacks.ts";
 import { type Declarations, declarationsOf } from "./definition.ts";
@@ -76,6 +77,11 @@ export abstract class Job {
   /** Lets only so many jobs with the same key run at once, across all workers. */
   static limitsConcurrency<C extends AnyJob>(this: C, options: ConcurrencyOptions<Output<C>> = {}) {
     declarationsOf(this).limits.push(parseLimitRule(options as ConcurrencyOptions<never>));
+  }
+
+  /** Aborts `signal` when a run has taken this long, which is a `TimeoutError`. Null lifts an inherited timeout. */
+  static timeoutAfter(duration: Duration | null) {
+    declarationsOf(this).timeout = parseTimeout(duration);
   }
 
   /** When the attempts run out, `onExhausted` is called and the job is dead. */
@@ -172,7 +178,10 @@ export abstract class Job {
     return arrivalOf(runOf(this).id);
   }
 
-  /** Aborts when the worker has to stop. A job that has read it and then ends, in any way, runs again at no cost. */
+  /**
+   * Aborts when the worker has to stop, or at the job's timeout. However a job that has read it then ends, it runs again
+   * at no cost or, after a timeout, has failed with a `TimeoutError`.
+   */
   get signal(): AbortSignal {
     return runOf(this).signal;
   }

@@ -25,6 +25,10 @@ export class Registry {
     return this.#classes.size;
   }
 
+  get definitions(): Definition[] {
+    return [...this.#classes.values()].map(definitionOf);
+  }
+
   find(jobName: string): Definition | undefined {
     const jobClass = this.#classes.get(jobName);
     return jobClass && definitionOf(jobClass);

@@ -1,6 +1,6 @@
 import type { JobWrite } from "../adapter/contract.ts";
 import type { Runtime } from "../app/runtime.ts";
-import { type InterruptedError, JobwrightError } from "../errors.ts";
+import { type InterruptedError, JobwrightError, type TimeoutError } from "../errors.ts";
 import { parsePriority, parseQueueName } from "../input/names.ts";
 import type { Definition } from "./definition.ts";
 import type { Settings } from "./enqueue-options.ts";
@@ -36,7 +36,7 @@ export class Run {
   executions = 0;
   halted = false;
   rerun: Rerun | undefined;
-  interruption: InterruptedError | undefined;
+  interruption: InterruptedError | TimeoutError | undefined;
   #controller: AbortController | undefined;
   #declaredQueue: string | undefined;
   #declaredPriority: number | undefined;
@@ -72,7 +72,7 @@ export class Run {
     return this.#controller?.signal.aborted === true;
   }
 
-  interrupt(reason: InterruptedError): void {
+  interrupt(reason: InterruptedError | TimeoutError): void {
     this.interruption ??= reason;
     this.#controller?.abort(reason);
   }

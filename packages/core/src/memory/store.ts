@@ -131,7 +131,7 @@ export class MemoryStore {
     }
   }
 
-  #claim({ worker, stamp, limit, maxSize, picks, except }: Claim): { claimed: StoredJob[]; cutShort: boolean } {
+  #claim({ worker, stamp, limit, maxSize, picks, except, maxPriority = Number.POSITIVE_INFINITY }: Claim) {
     const claimed: StoredJob[] = [];
     let size = 0;
     for (const pick of picks) {
@@ -140,7 +140,7 @@ export class MemoryStore {
         const heads = new BTree<StoredJob, undefined>(undefined, compareTurns);
         const offer = (queue: string) => {
           const head = this.#jobs.nextReady(queue);
-          if (head) heads.set(head, undefined);
+          if (head && head.priority <= maxPriority) heads.set(head, undefined);
         };
         queues.forEach(offer);
         for (let head = heads.minKey(); head && claimed.length < enough; head = heads.minKey()) {

@@ -5,6 +5,7 @@ import { arrive } from "../enqueue/arrival.ts";
 import { prepare } from "../enqueue/prepare.ts";
 import { type Notes, parseNotes } from "../store/notes.ts";
 import type { Destination } from "../store/steps.ts";
+import { NO_CRASHES } from "../work/crashes.ts";
 import { withError } from "./attempt-error.ts";
 import type { Verdict } from "./verdict.ts";
 
@@ -13,7 +14,7 @@ export function notesAfter(runtime: Runtime, verdict: Verdict, earlier: Notes): 
   const { failure, retries = earlier.retries } = verdict;
   const executions = (earlier.executions ?? 0) + 1;
   const errors = failure ? withError(earlier.errors, failure.error, executions, runtime.backend.now()) : earlier.errors;
-  return { executions, retries, errors, unknown: undefined };
+  return { executions, retries, errors, unknown: undefined, timedOut: undefined };
 }
 
 /** Where a job that is dead or to be retried goes. A retry happens in place: same id, no enqueue callbacks. */
@@ -29,7 +30,9 @@ export function destinationOf(runtime: Runtime, job: StoredJob, verdict: Verdict
     payload: prepared?.payload,
   };
   // New arguments can mean new keys.
-  return { place, notes: prepared ? { ...parseNotes(prepared.notes), ...notes } : notes };
+  const renewed = prepared && parseNotes(prepared.notes);
+  // A run that came to an end clears the job of suspicion.
+  return { place, notes: { ...renewed, ...notes, ...NO_CRASHES } };
 }
 
 /** Checks and serializes the new arguments of a `retryJob`, as an enqueue would. */

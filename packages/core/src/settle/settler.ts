@@ -10,6 +10,7 @@ import type { Step } from "../store/draft.ts";
 import { STALE } from "../store/fold.ts";
 import { parseNotes } from "../store/notes.ts";
 import { handBackWrite, leaveStep } from "../store/steps.ts";
+import { AFTER_TIMEOUT } from "../work/crashes.ts";
 import { unknownJobWait } from "./backoff.ts";
 import { destinationOf } from "./destination.ts";
 import type { Verdict } from "./verdict.ts";
@@ -20,10 +21,13 @@ const REFUSAL_PAUSE = 1000;
 export class Settler {
   /** Outcomes that are not stored yet. */
   unsettled = 0;
+  /** Outcomes of all time. */
+  total = 0;
   readonly #runtime: Runtime;
   readonly #channel: Channel;
   readonly #abandoned: AbortSignal;
   readonly #onIdle: () => void;
+  #whenIdle: (() => void)[] = [];
   #lastRefusal = "";
 
   constructor(runtime: Runtime, channel: Channel, abandoned: AbortSignal, onIdle: () => void) {
@@ -45,6 +49,16 @@ export class Settler {
     this.#store(step, () => {
       this.#announce(verdict, { job: infoOf(job, executions), error: failure?.error, durationMs, waitMs });
     });
+  }
+
+  /** For a job that is still running past its timeout, in a process that is about to exit. */
+  handBackTimedOut(job: StoredJob): void {
+    this.#store(leaveStep(job, AFTER_TIMEOUT));
+  }
+
+  /** Resolves once every outcome is stored, or the worker has been abandoned. */
+  idle(): Promise<void> {
+    return new Promise((resolve) => (this.unsettled > 0 ? this.#whenIdle.push(resolve) : resolve()));
   }
 
   /** For a job that never started. */
@@ -86,12 +100,20 @@ export class Settler {
 
   #store(step: Step<true> | Write, onStored?: () => void): void {
     this.unsettled++;
+    this.total++;
     this.#channel.push(step, new Settlement(this, step, onStored));
   }
 
   /** @internal */
   ended(): void {
-    if (--this.unsettled === 0) this.#onIdle();
+    this.unsettled--;
+    this.notifyIfIdle();
+  }
+
+  notifyIfIdle(): void {
+    if (this.unsettled > 0) return;
+    this.#onIdle();
+    if (this.#whenIdle.length > 0) for (const resolve of this.#whenIdle.splice(0)) resolve();
   }
 
   /** @internal An outcome is never dropped while the worker lives: a full disk may have room again in a moment. */

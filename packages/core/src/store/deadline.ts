@@ -3,7 +3,7 @@ import { clearTimeout, setTimeout } from "node:timers";
 import { BackendError } from "../errors.ts";
 
 /** A timer this late means that the event loop was blocked, not that the backend was slow. */
-const BLOCKED_LOOP = 250;
+export const BLOCKED_LOOP = 250;
 /** Node runs a longer timer at once. */
 export const LONGEST_TIMER = 2 ** 31 - 1;
 

@@ -88,6 +88,11 @@ export class Draft {
     this.#join(to);
   }
 
+  /** The job as it will be stored once this change has applied. */
+  asStored(job: JobWrite): StoredJob {
+    return { ...job, at: job.at ?? this.now + job.delay, stamp: this.#stamp };
+  }
+
   remove(job: StoredJob): void {
     this.#replace(job, "removed");
   }
@@ -147,7 +152,7 @@ export class Draft {
     const index = line.jobs.findLastIndex((other) => compareTurns(other, job) < 0) + 1;
     // Past the known part of a line, unknown jobs may come first.
     if (index === line.jobs.length && !line.complete) return;
-    line.jobs.splice(index, 0, { ...job, at: job.at ?? this.now, stamp: this.#stamp });
+    line.jobs.splice(index, 0, this.asStored(job));
   }
 
   #touchLine(key: string): Line | undefined {

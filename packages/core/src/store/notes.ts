@@ -30,8 +30,13 @@ export interface Notes {
   /** For each retry rule: how often it has matched, and when it first did. */
   retries?: Record<string, [count: number, since: number]>;
   errors?: AttemptError[];
-  /** How often its worker died while holding it. */
+  /** Its counted crashes, and when the last one was. See `work/crashes.ts`. */
   crashes?: number;
+  crashedAt?: number;
+  /** Set while it is the only job running in its process. */
+  alone?: true;
+  /** Its last run was killed for outlasting its timeout, and its error rules have yet to hear of it. */
+  timedOut?: true;
   /** How often in a row it reached a worker that does not know its name. */
   unknown?: number;
   limits?: Limit[];

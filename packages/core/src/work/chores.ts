@@ -23,13 +23,16 @@ export class Chores {
     this.#runtime = runtime;
   }
 
-  async run(unbrokenFor: number): Promise<void> {
-    if (await revokeExpiredLeases(this.#runtime, unbrokenFor)) this.#mayHaveOrphans = true;
+  /** Resolves to when the next lease can be revoked unless it is renewed, on the `performance.now()` clock. */
+  async run(unbrokenFor: number): Promise<number> {
+    const { revoked, nextExpiry } = await revokeExpiredLeases(this.#runtime, unbrokenFor);
+    this.#mayHaveOrphans ||= revoked;
     const isOurTurn = await this.#takeTurn();
     if (this.#mayHaveOrphans || isOurTurn) await recoverOrphans(this.#runtime);
     this.#mayHaveOrphans = false;
     await this.sweep();
     if (isOurTurn) await this.#pruneDead();
+    return nextExpiry;
   }
 
   /** One page of each feature's records, and more while they need repairs. Says whether it made any. */

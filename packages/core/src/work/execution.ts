@@ -5,12 +5,14 @@ import { parseArguments } from "../arguments/schema.ts";
 import type { Definition } from "../define/definition.ts";
 import type { Job } from "../define/job.ts";
 import { Run } from "../define/run.ts";
-import { DeserializationError, messageOf } from "../errors.ts";
+import { DeserializationError, messageOf, TimeoutError } from "../errors.ts";
 import { prepareRerun } from "../settle/destination.ts";
 import { giveUp, rescue } from "../settle/rescue.ts";
 import { INTERRUPTED, SUCCEEDED, type Verdict } from "../settle/verdict.ts";
 import { type Notes, parseNotes } from "../store/notes.ts";
+import { crashError, isCondemned } from "./crashes.ts";
 import { perform } from "./perform.ts";
+import { killedError, type TimeWatcher } from "./time-limit.ts";
 
 const NO_ARGUMENTS: unknown[] = Object.freeze([]) as never;
 
@@ -19,11 +21,14 @@ export class Execution extends Run {
   declare readonly runtime: Runtime;
   readonly stored: StoredJob;
   readonly notes: Notes;
+  /** On the `performance.now()` clock. */
+  readonly startedAt: number;
 
-  constructor(runtime: Runtime, definition: Definition, stored: StoredJob) {
+  constructor(runtime: Runtime, definition: Definition, stored: StoredJob, startedAt: number) {
     // A stored job has a queue and a priority, and nothing else that settings have.
     super(definition, runtime, stored.id, NO_ARGUMENTS, stored);
     this.stored = stored;
+    this.startedAt = startedAt;
     this.notes = parseNotes(stored.notes);
     this.executions = (this.notes.executions ?? 0) + 1;
   }
@@ -33,24 +38,41 @@ export class Execution extends Run {
     return this.stored.queue;
   }
 
+  get hasTimedOut(): boolean {
+    return this.interruption instanceof TimeoutError;
+  }
+
   /** Never rejects. */
-  async toVerdict(): Promise<Verdict> {
+  async toVerdict(watcher?: TimeWatcher): Promise<Verdict> {
     let job: Job | undefined;
     let isLoaded = false;
     try {
       const args = this.#loadArguments();
       this.arguments = args instanceof Promise ? await args : args;
       isLoaded = true;
+      if (isCondemned(this.notes)) throw crashError(this.stored);
+      if (this.notes.timedOut) throw killedError(this.stored.name);
       const { events } = this.runtime;
       if (events.isHeard("started")) events.emit("started", { job: infoOf(this.stored, this.executions) });
       job = this.instantiate();
-      await perform(this, job);
+      await perform(this, job, watcher);
     } catch (error) {
-      if (this.heardInterruption) return INTERRUPTED;
+      if (isCondemned(this.notes)) return giveUp(this, this.#instanceForHooks(), crashError(this.stored));
+      if (this.heardInterruption && !this.hasTimedOut) return INTERRUPTED;
+      if (this.notes.timedOut) job = this.#instanceForHooks();
       if (!this.rerun?.isSnooze) return this.#rescue(job, error, isLoaded);
     }
-    if (this.heardInterruption) return INTERRUPTED;
+    if (this.heardInterruption && !this.hasTimedOut) return INTERRUPTED;
     return this.rerun ? this.#checkRerun(job, { outcome: "retried", rerun: this.rerun }) : SUCCEEDED;
+  }
+
+  #instanceForHooks(): Job {
+    try {
+      return this.instantiate();
+    } catch {
+      // The hooks must hear of the job's end even so.
+      return this.view();
+    }
   }
 
   #loadArguments(): unknown[] | Promise<unknown[]> {

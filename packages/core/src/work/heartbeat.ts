@@ -1,12 +1,14 @@
 import { performance } from "node:perf_hooks";
 import { clearTimeout, setTimeout } from "node:timers";
 import type { Runtime } from "../app/runtime.ts";
+import { BLOCKED_LOOP } from "../store/deadline.ts";
 import type { Chores } from "./chores.ts";
 import type { Lease } from "./lease.ts";
 
 const BEATS_PER_LEASE = 4;
 /** For a lease that outlives its time because the store is frozen. */
 const RECHECK = 50;
+const PAST_EXPIRY = 20;
 
 export interface LeaseListener {
   renewed(): void;
@@ -22,6 +24,9 @@ export class Heartbeat {
   readonly #lease: Lease;
   readonly #chores: Chores;
   readonly #listener: LeaseListener;
+  readonly #interval: number;
+  #nextBeat = 0;
+  #expiresAt = 0;
   #timer: NodeJS.Timeout | undefined;
   #expiry: NodeJS.Timeout | undefined;
   #beating: Promise<void> | undefined;
@@ -34,6 +39,7 @@ export class Heartbeat {
     this.#lease = lease;
     this.#chores = chores;
     this.#listener = listener;
+    this.#interval = runtime.config.lease / BEATS_PER_LEASE;
   }
 
   /** Rejects if the first lease cannot be taken. */
@@ -62,9 +68,22 @@ export class Heartbeat {
 
   #schedule(): void {
     if (this.#isStopped) return;
-    const interval = this.#runtime.config.lease / BEATS_PER_LEASE;
+    const { lease } = this.#runtime.config;
+    // Counted from when the last renewal was sent, since a blocked event loop may have held up its reply.
+    const untilDue = Math.max(0, this.#lease.validUntil - lease + this.#interval - performance.now());
     // After a failure, soon: the lease must be renewed as soon as an outage ends.
-    this.#timer = setTimeout(() => this.beatNow(), this.#isFailing ? Math.min(interval, 500) : interval).unref();
+    this.#beatIn(this.#isFailing ? Math.min(this.#interval, 500) : untilDue);
+  }
+
+  #beatIn(ms: number): void {
+    clearTimeout(this.#timer);
+    this.#nextBeat = performance.now() + ms;
+    const beat = () => {
+      const now = performance.now();
+      if (now - this.#nextBeat > BLOCKED_LOOP && this.#expiresAt < now + this.#interval) this.#expireIn(this.#interval);
+      this.beatNow();
+    };
+    this.#timer = setTimeout(beat, ms).unref();
   }
 
   async #beat(): Promise<void> {
@@ -81,16 +100,28 @@ export class Heartbeat {
     this.#listener.renewed();
   }
 
+  /** After a blocked event loop, a stand-in has probably kept the lease, so a renewal gets the time to find out. */
   #expireIn(ms: number): void {
     clearTimeout(this.#expiry);
-    const check = () => (this.#lease.holdsAt(performance.now()) ? this.#expireIn(RECHECK) : this.#listener.expired());
+    this.#expiresAt = performance.now() + ms;
+    const check = () => {
+      const now = performance.now();
+      if (this.#lease.holdsAt(now)) this.#expireIn(RECHECK);
+      else if (now - this.#expiresAt > BLOCKED_LOOP) this.#expireIn(this.#interval);
+      else this.#listener.expired();
+    };
     this.#expiry = setTimeout(check, ms).unref();
   }
 
   #afterRenewal(): void {
-    this.#expireIn(this.#lease.validUntil - performance.now());
+    this.#expireIn(Math.max(this.#lease.validUntil - performance.now(), this.#interval));
     this.#choresUnderWay ??= this.#chores
       .run(this.#lease.unbrokenFor)
+      .then((nextExpiry) => {
+        // Another worker's lease is about to run out, and its jobs should not wait for the next regular beat.
+        if (nextExpiry >= this.#nextBeat || this.#beating || this.#isStopped) return;
+        this.#beatIn(Math.max(nextExpiry - performance.now(), 0) + PAST_EXPIRY);
+      })
       .catch((error) => {
         if (!this.#isStopped) this.#runtime.events.report(error, "The worker's upkeep failed and will be tried again");
       })

@@ -34,6 +34,7 @@ export class Intake implements Claimer {
   readonly #lease: Lease;
   readonly #consumer: Consumer;
   readonly #picker: Picker;
+  readonly #maxPriority: number | undefined;
   #unwatch: (() => void) | undefined;
   #timer: NodeJS.Timeout | undefined;
   #poll = QUICKEST_POLL;
@@ -46,11 +47,12 @@ export class Intake implements Claimer {
   /** The last claim's error, until one succeeds. */
   failure: Error | undefined;
 
-  constructor(runtime: Runtime, pool: Pool, lease: Lease, consumer: Consumer) {
+  constructor(runtime: Runtime, pool: Pool, lease: Lease, consumer: Consumer, maxPriority: number | undefined) {
     this.#runtime = runtime;
     this.#pool = pool;
     this.#lease = lease;
     this.#consumer = consumer;
+    this.#maxPriority = maxPriority;
     this.#picker = new Picker(pool);
   }
 
@@ -58,7 +60,7 @@ export class Intake implements Claimer {
     return !this.#mayFindJobs;
   }
 
-  open(paused: readonly string[]): void {
+  open(paused = this.#paused): void {
     this.#paused = paused;
     this.#isOpen = true;
     this.#unwatch = this.#runtime.config.adapter.watch?.((queues) => {
@@ -94,9 +96,10 @@ export class Intake implements Claimer {
     // Cleared before the exchange, so that a wake-up during it is not lost.
     this.#mayFindJobs = false;
     this.#claimedUnder = this.#lease.key;
+    const maxPriority = this.#maxPriority;
     const picks = this.#picker.picks(limit);
     return {
-      claim: { worker: this.#lease.worker, limit, maxSize: BOUNDS.batchSize, picks, except: this.#paused },
+      claim: { worker: this.#lease.worker, limit, maxSize: BOUNDS.batchSize, picks, except: this.#paused, maxPriority },
       observe: [this.#claimedUnder, PAUSED_KEY],
     };
   }

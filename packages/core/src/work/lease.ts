@@ -4,6 +4,7 @@ import { performance } from "node:perf_hooks";
 import type { Adapter } from "../adapter/contract.ts";
 import type { Runtime } from "../app/runtime.ts";
 import { Channel } from "../store/channel.ts";
+import type { Step } from "../store/draft.ts";
 import type { Pool } from "./pool.ts";
 
 export const LEASE_PREFIX = "worker/";
@@ -17,6 +18,31 @@ export interface LeaseValue {
   readonly concurrency: number;
 }
 
+/** Renews leases from outside the jobs' event loop, for as long as their own renewals are late. */
+export interface StandIn {
+  renewed(key: string): void;
+  forget(key: string): void;
+}
+
+/** Renews another's lease, and says whether it did. One that has been revoked stays so. */
+export function renewalOf(key: string): Step<boolean> {
+  return {
+    keys: [key],
+    size: 0,
+    apply(draft) {
+      const value = draft.get(key);
+      if (value !== undefined) draft.set(key, value);
+      return value !== undefined;
+    },
+  };
+}
+
+export const removalOf = (key: string): Step<void> => ({
+  keys: [key],
+  size: 0,
+  apply: (draft) => draft.set(key, undefined),
+});
+
 const newWorkerId = () => randomBytes(8).toString("hex");
 
 /** One lease covers all of a worker's jobs, so a heartbeat is one write however many are running. */
@@ -27,12 +53,14 @@ export class Lease {
   readonly #adapter: Adapter;
   /** Its own, so that a heartbeat never queues behind jobs. */
   readonly #channel: Channel;
+  #standIn: StandIn | undefined;
   #isHeld = false;
   #validUntil = Number.NEGATIVE_INFINITY;
   #lastRenewal = Number.NEGATIVE_INFINITY;
   #unbrokenSince = 0;
 
-  constructor({ config, backend }: Runtime, { patterns, concurrency }: Pool) {
+  constructor({ config, backend }: Runtime, { patterns, concurrency }: Pool, standIn: StandIn | undefined) {
+    this.#standIn = standIn;
     this.#value = { lease: config.lease, host: hostname(), pid: process.pid, queues: patterns, concurrency };
     this.#adapter = config.adapter;
     // One request that is never answered must not use up the lease.
@@ -47,6 +75,10 @@ export class Lease {
   /** Whether no other worker can have taken this one's jobs. */
   holdsAt(now: number): boolean {
     return now <= this.#validUntil || (Number.isFinite(this.#validUntil) && this.#adapter.isFrozen?.() === true);
+  }
+
+  get renewedAt(): number {
+    return this.#lastRenewal;
   }
 
   /** For how long heartbeats have gone through without a gap. */
@@ -71,6 +103,7 @@ export class Lease {
     this.#isHeld = renewed === true;
     if (!this.#isHeld) {
       this.distrust();
+      this.#standIn?.forget(key);
       this.worker = newWorkerId();
       this.key = LEASE_PREFIX + this.worker;
       return false;
@@ -79,6 +112,7 @@ export class Lease {
     if (now - this.#lastRenewal > this.#value.lease * 0.75) this.#unbrokenSince = now;
     this.#lastRenewal = now;
     this.#validUntil = sentAt + this.#value.lease;
+    this.#standIn?.renewed(key);
     return true;
   }
 
@@ -87,9 +121,15 @@ export class Lease {
     this.#validUntil = Number.NEGATIVE_INFINITY;
   }
 
-  async release(): Promise<void> {
-    const { key } = this;
+  /** From now on nobody renews it in its worker's place. */
+  letLapse(): void {
     this.distrust();
-    await this.#channel.submit({ keys: [key], size: 0, apply: (draft) => draft.set(key, undefined) });
+    this.#standIn?.forget(this.key);
+    this.#standIn = undefined;
+  }
+
+  async release(): Promise<void> {
+    this.letLapse();
+    await this.#channel.submit(removalOf(this.key));
   }
 }

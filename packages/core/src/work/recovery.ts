@@ -6,8 +6,9 @@ import { parseValue } from "../store/draft.ts";
 import { STALE } from "../store/fold.ts";
 import { parseNotes } from "../store/notes.ts";
 import { pagesOf } from "../store/pages.ts";
-import { leaveStep } from "../store/steps.ts";
-import { LEASE_PREFIX, type LeaseValue } from "./lease.ts";
+import { handBackWrite, leaveStep } from "../store/steps.ts";
+import { type Blame, crashError, destinationAfter, withoutMark } from "./crashes.ts";
+import { LEASE_PREFIX, type LeaseValue, removalOf } from "./lease.ts";
 
 const PAGE = 1000;
 
@@ -15,12 +16,13 @@ const leaseOf = (record: StoredRecord) => parseValue<LeaseValue>(record.value)?.
 const hasExpired = (record: StoredRecord, now: number) => record.at + leaseOf(record) < now;
 
 /**
- * Deletes the leases that have expired, and says whether there were any. An outage silences every worker alike, so a
- * lease is judged only by a worker whose own heartbeats have gone through for that long.
+ * Deletes the leases that have expired. An outage silences every worker alike, so a lease is judged only by a worker
+ * whose own heartbeats have gone through for that long.
  */
-export async function revokeExpiredLeases({ backend, channel }: Runtime, unbrokenFor: number): Promise<boolean> {
+export async function revokeExpiredLeases({ backend, channel }: Runtime, unbrokenFor: number) {
   const startedAt = performance.now();
   let revoked = false;
+  let nextExpiry = Number.POSITIVE_INFINITY;
   for (let after: string | undefined, more = true; more; ) {
     const { now, records } = await backend.call((adapter) =>
       adapter.scan({ prefix: LEASE_PREFIX, after, limit: PAGE }),
@@ -28,6 +30,10 @@ export async function revokeExpiredLeases({ backend, channel }: Runtime, unbroke
     // As of the heartbeat that vouched for the backend: an outage may have held up the scan since.
     const vouchedAt = now - (performance.now() - startedAt);
     const expired = records.filter((record) => hasExpired(record, vouchedAt) && leaseOf(record) <= unbrokenFor);
+    for (const record of records) {
+      const left = Math.max(record.at - vouchedAt, -unbrokenFor) + leaseOf(record);
+      if (left > 0) nextExpiry = Math.min(nextExpiry, startedAt + left);
+    }
     const results = await Promise.all(
       expired.map(({ key, stamp }) =>
         channel.submit({ change: { records: [{ key, stamp, value: null }] }, size: 0, jobs: 1 }),
@@ -37,7 +43,7 @@ export async function revokeExpiredLeases({ backend, channel }: Runtime, unbroke
     after = records.at(-1)?.key;
     more = records.length === PAGE;
   }
-  return revoked;
+  return { revoked, nextExpiry };
 }
 
 /**
@@ -57,18 +63,38 @@ export async function recoverOrphans(runtime: Runtime): Promise<{ recovered: num
       if (!lease) orphans.push(job);
       else if (hasExpired(lease, now)) found.underExpiredLease++;
     }
-    await Promise.all(orphans.map((job) => recover(runtime, job)));
+    await Promise.all(orphans.map((job) => recover(runtime, job, "crash")));
     found.recovered += orphans.length;
   }
   return found;
 }
 
-async function recover(runtime: Runtime, job: StoredJob): Promise<void> {
-  const { crashes = 0, executions } = parseNotes(job.notes);
-  const step = leaveStep(job, { place: { state: "ready" }, notes: { crashes: crashes + 1 } });
-  if ((await runtime.channel.submit(step)) === STALE) return;
+/** For a worker that is known to be gone, so that nothing need wait for its lease. */
+export async function recoverJobsOf(
+  runtime: Runtime,
+  workers: ReadonlySet<string>,
+  blameFor: (job: StoredJob) => Blame,
+): Promise<void> {
+  for await (const jobs of pagesOf(runtime.backend, { state: "running" })) {
+    await Promise.all(jobs.flatMap((job) => (workers.has(job.owner) ? recover(runtime, job, blameFor(job)) : [])));
+  }
+  // Last, or another worker could find the jobs without a lease and blame them all.
+  await Promise.all([...workers].map((worker) => runtime.channel.submit(removalOf(LEASE_PREFIX + worker))));
+}
+
+async function recover(runtime: Runtime, job: StoredJob, blame: Blame): Promise<void> {
+  const { channel, backend, events } = runtime;
+  const destination = destinationAfter(blame, job, backend.now());
+  const step = destination ? leaveStep(job, destination) : handBackWrite({ ...job, notes: withoutMark(job) }, null);
+  if ((await channel.submit(step)) === STALE) return;
   runtime.wakeWorkers();
-  const info = infoOf(job, executions);
-  runtime.events.log("warn", { ...logFields(info), worker: job.owner }, "Job recovered from a worker that went silent");
-  runtime.events.emit("recovered", { job: info });
+  const info = infoOf(job, parseNotes(job.notes).executions);
+  if (destination?.place.state === "dead") {
+    const error = crashError(job);
+    events.report(error, "Job is dead", info);
+    events.emit("dead", { job: info, error });
+  } else if (blame === "crash") {
+    events.log("warn", { ...logFields(info), worker: job.owner }, "Job recovered from a worker that is gone");
+    events.emit("recovered", { job: info });
+  } else if (blame === "none") events.emit("interrupted", { job: info });
 }

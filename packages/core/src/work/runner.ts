@@ -1,17 +1,22 @@
+import { setMaxListeners } from "node:events";
 import { performance } from "node:perf_hooks";
 import { clearTimeout, setImmediate, setTimeout } from "node:timers";
 import type { StoredJob } from "../adapter/contract.ts";
 import { infoOf } from "../app/events.ts";
 import type { Runtime } from "../app/runtime.ts";
 import { inRuntime } from "../app/shared.ts";
+import type { Definition } from "../define/definition.ts";
 import type { Admission } from "../features/feature.ts";
 import type { Settler } from "../settle/settler.ts";
-import { INTERRUPTED } from "../settle/verdict.ts";
+import { INTERRUPTED, type Verdict } from "../settle/verdict.ts";
 import type { Channel } from "../store/channel.ts";
 import type { Step } from "../store/draft.ts";
+import { STALE } from "../store/fold.ts";
 import { startStep } from "../store/steps.ts";
+import { isSuspect, markAlone } from "./crashes.ts";
 import { Execution } from "./execution.ts";
 import type { Lease } from "./lease.ts";
+import type { Overseer } from "./overseer.ts";
 import { HORIZON, Pace } from "./pace.ts";
 
 /** Jobs that never wait would otherwise keep timers, heartbeats and signals from the event loop. */
@@ -19,9 +24,16 @@ const TIME_SLICE = 10;
 /** A job claimed ahead that has not started by now goes back, for an idle worker to take. */
 const LONGEST_HOLD = 2 * HORIZON;
 
+/** Every slot may listen to it. */
+function newController(): AbortController {
+  const controller = new AbortController();
+  setMaxListeners(0, controller.signal);
+  return controller;
+}
+
 interface Parts {
   readonly runtime: Runtime;
-  readonly concurrency: number;
+  readonly overseer: Overseer | undefined;
   readonly lease: Lease;
   readonly channel: Channel;
   readonly settler: Settler;
@@ -29,6 +41,7 @@ interface Parts {
 
 /** Starts claimed jobs as slots come free, and passes their verdicts on. */
 export class Runner {
+  concurrency = 0;
   readonly #parts: Parts;
   /** Each slot's job. A Set would be simpler, but adding and deleting for every job fills the old heap. */
   readonly #slots: (Execution | undefined)[] = [];
@@ -40,8 +53,11 @@ export class Runner {
   #next = 0;
   /** Claimed, and waiting for their features' word. */
   #admitting = 0;
+  /** Suspects that have a slot here, and wait to run alone. */
+  #isolating = 0;
   #sliceEnds = 0;
   #isYielding = false;
+  #closed = newController();
   #isOpen = true;
   #holdTimer: NodeJS.Timeout | undefined;
 
@@ -50,7 +66,11 @@ export class Runner {
   }
 
   get held(): number {
-    return this.#waiting.length - this.#next + this.#admitting + this.#runningCount;
+    return this.#waiting.length - this.#next + this.#admitting + this.#isolating + this.#runningCount;
+  }
+
+  get runningCount(): number {
+    return this.#runningCount;
   }
 
   get running(): Execution[] {
@@ -58,10 +78,13 @@ export class Runner {
   }
 
   room(): number {
-    const { concurrency } = this.#parts;
+    const { concurrency, held } = this;
+    const { runtime, overseer } = this.#parts;
+    if (concurrency === 0 || runtime.solitude.isWanted) return 0;
+    const allowed = (overseer?.jobsLeft ?? Number.POSITIVE_INFINITY) - (held - this.#runningCount - this.#isolating);
     const lookAhead = this.#pace.lookAhead(performance.now());
     // In halves, so that the backend fetches one while the other runs.
-    return Math.min(concurrency + lookAhead - this.held, concurrency + Math.ceil(lookAhead / 2));
+    return Math.min(concurrency + lookAhead - held, concurrency + Math.ceil(lookAhead / 2), allowed);
   }
 
   accept(jobs: readonly StoredJob[]): void {
@@ -73,7 +96,7 @@ export class Runner {
       else this.#waiting.push(job);
     }
     // One turn later, so that the exchange for the next half leaves before this half takes the event loop.
-    if (jobs.length > this.#parts.concurrency) setImmediate(() => this.#fillSlots());
+    if (jobs.length > this.concurrency) setImmediate(() => this.#fillSlots());
     else this.#fillSlots();
   }
 
@@ -88,13 +111,24 @@ export class Runner {
   /** Starts no more jobs. */
   close(): void {
     this.#isOpen = false;
+    this.#closed.abort();
     clearTimeout(this.#holdTimer);
+    this.#holdTimer = undefined;
     this.handBack();
+  }
+
+  reopen(): void {
+    this.#isOpen = true;
+    this.#closed = newController();
   }
 
   /** Only for a process that is about to exit, since these jobs' code has not stopped. */
   handBackRunning(): void {
-    for (const { stored, executions } of this.running) this.#parts.settler.settle(stored, INTERRUPTED, executions, 0);
+    const { settler } = this.#parts;
+    for (const { stored, executions, hasTimedOut } of this.running) {
+      if (hasTimedOut) settler.handBackTimedOut(stored);
+      else settler.settle(stored, INTERRUPTED, executions, 0);
+    }
     this.#slots.fill(undefined);
     this.#runningCount = 0;
   }
@@ -128,20 +162,24 @@ export class Runner {
   }
 
   readonly #startSlice = (): void => {
-    const { runtime, concurrency } = this.#parts;
+    const { runtime } = this.#parts;
     this.#isYielding = false;
     this.#sliceEnds = performance.now() + TIME_SLICE;
     inRuntime(runtime, () => {
-      const busy = this.#slots.length - this.#freeSlots.length;
-      for (let free = concurrency - busy; free > 0 && this.#canStart(performance.now()); free--) {
+      for (let free = this.concurrency - this.#busySlots; free > 0 && this.#canStart(performance.now()); free--) {
         void this.#runSlot();
       }
     });
     this.#watchHold();
   };
 
+  get #busySlots(): number {
+    return this.#slots.length - this.#freeSlots.length;
+  }
+
   #canStart(now: number): boolean {
-    if (this.#next === this.#waiting.length || !this.#parts.lease.holdsAt(now)) return false;
+    const { lease, runtime } = this.#parts;
+    if (this.#next === this.#waiting.length || !lease.holdsAt(now) || runtime.solitude.isWanted) return false;
     if (now < this.#sliceEnds) return true;
     this.#fillSlots();
     return false;
@@ -150,7 +188,7 @@ export class Runner {
   /** Runs waiting jobs one after another. */
   async #runSlot(): Promise<void> {
     const { runtime, settler, lease } = this.#parts;
-    const slot = this.#freeSlots.pop() ?? this.#slots.push(undefined) - 1;
+    const slot = this.#takeSlot();
     let now = performance.now();
     do {
       const job = this.#waiting[this.#next++] as StoredJob;
@@ -164,20 +202,80 @@ export class Runner {
         settler.postpone(job);
         continue;
       }
-      const startedAt = now;
-      const execution = new Execution(runtime, definition, job);
-      this.#slots[slot] = execution;
-      this.#runningCount++;
-      const verdict = await execution.toVerdict();
-      now = performance.now();
-      this.#pace.record(now - startedAt, now);
-      // Handed back meanwhile, by a process that is about to exit.
-      if (this.#slots[slot] !== execution) break;
-      this.#slots[slot] = undefined;
-      this.#runningCount--;
-      settler.settle(job, verdict, execution.executions, now - startedAt);
-    } while (this.#canStart(now));
+      const execution = new Execution(runtime, definition, job, now);
+      if (execution.notes.crashes && isSuspect(execution.notes, runtime.backend.now())) {
+        await this.#isolate(slot, job, definition);
+        now = performance.now();
+      } else now = this.#end(slot, execution, await this.#begin(slot, execution));
+    } while (this.#busySlots <= this.concurrency && this.#canStart(now));
     this.#freeSlots.push(slot);
+  }
+
+  #takeSlot(): number {
+    return this.#freeSlots.pop() ?? this.#slots.push(undefined) - 1;
+  }
+
+  #begin(slot: number, execution: Execution): Promise<Verdict> {
+    const { overseer } = this.#parts;
+    this.#slots[slot] = execution;
+    this.#runningCount++;
+    return overseer ? overseer.run(execution) : execution.toVerdict();
+  }
+
+  /** Returns the time, to save asking for it again. */
+  #end(slot: number, execution: Execution, verdict: Verdict): number {
+    const { settler, runtime } = this.#parts;
+    const now = performance.now();
+    const duration = now - execution.startedAt;
+    // Handed back meanwhile, by a process that is about to exit.
+    if (this.#slots[slot] !== execution) return now;
+    this.#pace.record(duration, now);
+    this.#slots[slot] = undefined;
+    this.#runningCount--;
+    settler.settle(execution.stored, verdict, execution.executions, duration);
+    if (runtime.solitude.isWanted) runtime.solitude.grant();
+    return now;
+  }
+
+  /** A suspect keeps its slot here even while it runs in another process, so that the pool's concurrency holds. */
+  async #isolate(slot: number, job: StoredJob, definition: Definition): Promise<void> {
+    const { overseer, settler } = this.#parts;
+    if (!overseer && (await this.#runAlone(slot, job, definition))) return;
+    this.#isolating++;
+    await overseer?.isolate(job, this.#closed.signal);
+    this.#isolating--;
+    // It changes nothing if another process has taken the job.
+    settler.handBack(job);
+  }
+
+  /** Takes over a suspect that another worker holds, if it still does, and runs it. */
+  async adopt(job: StoredJob): Promise<void> {
+    const { runtime } = this.#parts;
+    const definition = runtime.config.registry.find(job.name);
+    if (!definition) return;
+    const slot = this.#takeSlot();
+    await inRuntime(runtime, () => this.#runAlone(slot, job, definition));
+    this.#freeSlots.push(slot);
+    this.#parts.settler.notifyIfIdle();
+  }
+
+  /** Waits until the app runs nothing else in this process. Resolves to whether the job ran. */
+  async #runAlone(slot: number, job: StoredJob, definition: Definition): Promise<boolean> {
+    const { runtime, lease, channel, settler } = this.#parts;
+    this.#isolating++;
+    const leave = await runtime.solitude.enter(this.#closed.signal);
+    const mayStart = leave && this.#isOpen && lease.holdsAt(performance.now());
+    const marked = mayStart ? await channel.submit(markAlone(job, lease.worker)).catch(() => STALE) : STALE;
+    this.#isolating--;
+    if (typeof marked !== "symbol") {
+      const execution = new Execution(runtime, definition, marked, performance.now());
+      if (this.#isOpen) this.#end(slot, execution, await this.#begin(slot, execution));
+      else settler.handBack(marked);
+      // Until its mark is gone, the next job's crash would count against this one.
+      await settler.idle();
+    }
+    leave?.();
+    return marked !== STALE;
   }
 
   /** Whatever waits now and still waits when the timer fires has waited too long. */

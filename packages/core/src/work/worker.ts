@@ -1,5 +1,6 @@
 import { clearInterval, setInterval } from "node:timers";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { StoredJob } from "../adapter/contract.ts";
 import { QueuesAdmin } from "../admin/queues.ts";
 import type { WorkerEvent } from "../app/events.ts";
 import type { Runtime } from "../app/runtime.ts";
@@ -7,21 +8,22 @@ import { ConfigurationError, InterruptedError } from "../errors.ts";
 import { FEATURES } from "../features/index.ts";
 import { type Duration, parseDuration } from "../input/duration.ts";
 import { checkOptions } from "../input/options.ts";
-import { Settler } from "../settle/settler.ts";
-import { Channel } from "../store/channel.ts";
 import { endsWithin, LONGEST_TIMER } from "../store/deadline.ts";
 import { Chores } from "./chores.ts";
+import type { Execution } from "./execution.ts";
 import { Heartbeat } from "./heartbeat.ts";
-import { Intake } from "./intake.ts";
+import { Lane } from "./lane.ts";
 import { Lease } from "./lease.ts";
+import type { Overseer } from "./overseer.ts";
 import type { Pool } from "./pool.ts";
 import { recoverOrphans } from "./recovery.ts";
-import { Runner } from "./runner.ts";
 
 export interface EmbeddedWorker {
   readonly id: string;
   /** Takes no more jobs, and lets the running ones go on. */
   quiet(): void;
+  /** Takes jobs again after `quiet`. */
+  resume(): void;
   /**
    * Goes quiet and waits for the running jobs, aborting their `signal` shortly before the timeout (by default,
    * `shutdownTimeout`). A job that outlasts it stays this worker's until its code ends or the process does.
@@ -32,35 +34,36 @@ export interface EmbeddedWorker {
 /** How long before the deadline `signal` aborts, at most. */
 const ABORT_LEAD = 2000;
 /** After the deadline, how long the last outcomes may take to be stored. */
-const LAST_WRITES = 3000;
+export const LAST_WRITES = 3000;
+
+export function checkHasJobs({ config }: Runtime): void {
+  if (config.registry.size > 0) return;
+  throw new ConfigurationError("A worker needs job classes to run. List them in configure({ jobs: [MyJob] }).");
+}
 
 /** Wires one pool's parts together, and takes them through start, quiet and stop. */
 export class Worker implements EmbeddedWorker {
   readonly #runtime: Runtime;
   readonly #pool: Pool;
+  readonly #claims: boolean;
   readonly #abandoned = new AbortController();
   readonly #lease: Lease;
   readonly #chores: Chores;
   readonly #heartbeat: Heartbeat;
-  readonly #intake: Intake;
-  readonly #channel: Channel;
-  readonly #settler: Settler;
-  readonly #runner: Runner;
+  readonly #lanes: readonly [general: Lane, ...reserved: Lane[]];
   /** A worker keeps its process alive until it is stopped, even while quiet. */
   #keepAlive: NodeJS.Timeout | undefined;
-  #whenSettled: (() => void)[] = [];
   #isQuiet = false;
   #finishing: Promise<void> | undefined;
   #hasShutDown = false;
 
-  static async start(runtime: Runtime, pool: Pool): Promise<Worker> {
-    if (runtime.config.registry.size === 0) {
-      throw new ConfigurationError("A worker needs job classes to run. List them in configure({ jobs: [MyJob] }).");
-    }
-    const worker = new Worker(runtime, pool);
+  static async start(runtime: Runtime, pool: Pool, overseer?: Overseer): Promise<Worker> {
+    checkHasJobs(runtime);
+    const worker = new Worker(runtime, pool, overseer);
     runtime.workers.add(worker);
     try {
-      const [paused] = await Promise.all([new QueuesAdmin(runtime).paused(), runtime.warnOnce()]);
+      // A supervisor has given the warnings already.
+      const [paused] = await Promise.all([new QueuesAdmin(runtime).paused(), overseer ?? runtime.warnOnce()]);
       if (!worker.#isQuiet) await worker.#heartbeat.start();
       if (!worker.#isQuiet) worker.#open(paused);
       return worker;
@@ -70,10 +73,11 @@ export class Worker implements EmbeddedWorker {
     }
   }
 
-  private constructor(runtime: Runtime, pool: Pool) {
-    const lease = new Lease(runtime, pool);
+  private constructor(runtime: Runtime, pool: Pool, overseer: Overseer | undefined) {
+    const lease = new Lease(runtime, pool, overseer ?? runtime.standIn);
     this.#runtime = runtime;
     this.#pool = pool;
+    this.#claims = !overseer?.isSolo;
     this.#lease = lease;
     this.#chores = new Chores(runtime);
     this.#heartbeat = new Heartbeat(runtime, lease, this.#chores, {
@@ -81,39 +85,78 @@ export class Worker implements EmbeddedWorker {
       expired: () => this.#onLeaseTrouble(false),
       revoked: () => this.#onLeaseTrouble(true),
     });
-    this.#intake = new Intake(runtime, pool, lease, {
-      room: () => this.#runner.room(),
-      accept: (jobs) => this.#runner.accept(jobs),
-      refuse: (jobs) => jobs.forEach((job) => void this.#settler.handBack(job)),
-      pausedChanged: (paused) => this.#runner.handBack(({ queue }) => paused.includes(queue)),
-      leaseIsGone: () => {
-        lease.distrust();
-        this.#heartbeat.beatNow();
-      },
-      flush: () => this.#channel.flush(),
-    });
-    const channel = new Channel(runtime.backend, {
-      claimer: this.#intake,
-      persistUntil: this.#abandoned.signal,
-      onTrouble: (error) => runtime.events.report(error, "The worker cannot reach its backend, and keeps trying"),
-    });
-    this.#channel = channel;
-    this.#settler = new Settler(runtime, channel, this.#abandoned.signal, () => this.#notifySettled());
-    this.#runner = new Runner({ runtime, concurrency: pool.concurrency, lease, channel, settler: this.#settler });
+    const leaseIsGone = () => {
+      lease.distrust();
+      this.#heartbeat.beatNow();
+    };
+    const parts = { runtime, pool, lease, overseer, abandoned: this.#abandoned.signal, leaseIsGone };
+    this.#lanes = pool.reserved ? [new Lane(parts), new Lane(parts, pool.reserved.priority)] : [new Lane(parts)];
+    this.resize(pool.concurrency);
   }
 
   get id(): string {
     return this.#lease.worker;
   }
 
+  get isQuiet(): boolean {
+    return this.#isQuiet;
+  }
+
+  get running(): Execution[] {
+    return this.#lanes.flatMap(({ runner }) => runner.running);
+  }
+
+  get runningCount(): number {
+    return this.#lanes.reduce((count, { runner }) => count + runner.runningCount, 0);
+  }
+
+  get settledCount(): number {
+    return this.#lanes.reduce((count, { settler }) => count + settler.total, 0);
+  }
+
+  /** When its last heartbeat went through, on the `performance.now()` clock. */
+  get beatAt(): number {
+    return this.#lease.renewedAt;
+  }
+
+  /** The last claim's error, until one succeeds. */
+  get failure(): Error | undefined {
+    return this.#lanes.find(({ intake }) => intake.failure)?.intake.failure;
+  }
+
   wake(queue?: string): void {
-    this.#intake.wake(queue);
+    for (const { intake } of this.#lanes) intake.wake(queue);
+  }
+
+  carryOn(): void {
+    for (const lane of this.#lanes) lane.carryOn();
+  }
+
+  /** Jobs that are running go on, even if there are now too many. */
+  resize(concurrency: number): void {
+    const [general, reserved] = this.#lanes;
+    if (reserved) reserved.runner.concurrency = Math.min(concurrency, this.#pool.reserved?.slots ?? 0);
+    general.runner.concurrency = concurrency - (reserved?.runner.concurrency ?? 0);
+    this.carryOn();
+  }
+
+  adopt(suspect: StoredJob): Promise<void> {
+    return this.#lanes[0].runner.adopt(suspect);
   }
 
   quiet(): void {
     if (this.#isQuiet) return;
     this.#takeNoMore();
     this.#runtime.events.emit("quiet", this.#event());
+  }
+
+  resume(): void {
+    if (!this.#isQuiet || this.#finishing || this.#abandoned.signal.aborted) return;
+    this.#isQuiet = false;
+    for (const { runner, intake } of this.#lanes) {
+      runner.reopen();
+      if (this.#claims) intake.open();
+    }
   }
 
   async stop(options: { timeout?: Duration } = {}): Promise<void> {
@@ -131,14 +174,14 @@ export class Worker implements EmbeddedWorker {
     const lead = Math.min(ABORT_LEAD, timeout / 5);
     if (!(await endsWithin(timeout - lead, this.#finishing))) {
       const reason = new InterruptedError("The worker is stopping.");
-      for (const execution of this.#runner.running) execution.interrupt(reason);
+      for (const execution of this.running) execution.interrupt(reason);
       await endsWithin(lead, this.#finishing);
     }
-    if (isExiting) this.#runner.handBackRunning();
-    await endsWithin(LAST_WRITES, this.#channel.idle());
-    if (this.#runner.held === 0 && !(await endsWithin(this.#channel.isIdle ? LAST_WRITES : 0, this.#finishing))) {
-      this.abandon();
-    }
+    if (isExiting) for (const { runner } of this.#lanes) runner.handBackRunning();
+    await endsWithin(LAST_WRITES, Promise.all(this.#lanes.map(({ channel }) => channel.idle())));
+    const isAllSent = this.#lanes.every(({ channel }) => channel.isIdle);
+    const holdsNothing = this.#lanes.every(({ runner }) => runner.held === 0);
+    if (holdsNothing && !(await endsWithin(isAllSent ? LAST_WRITES : 0, this.#finishing))) this.abandon();
     clearInterval(this.#keepAlive);
     if (this.#hasShutDown) return;
     this.#hasShutDown = true;
@@ -151,8 +194,8 @@ export class Worker implements EmbeddedWorker {
     this.#takeNoMore();
     clearInterval(this.#keepAlive);
     void this.#heartbeat.stop();
+    this.#lease.letLapse();
     this.#runtime.workers.delete(this);
-    this.#notifySettled();
   }
 
   /** Resolves once nothing is due and nothing is running here, or the worker goes quiet. */
@@ -172,39 +215,33 @@ export class Worker implements EmbeddedWorker {
       await this.#runtime.channel.idle();
       const { recovered, underExpiredLease } = await recoverOrphans(this.#runtime);
       const repaired = await this.#chores.sweep();
-      this.#intake.wake();
+      this.wake();
       await this.#untilSettled();
-      if (this.#intake.failure) throw this.#intake.failure;
+      if (this.failure) throw this.failure;
       const isBusy = recovered > 0 || repaired || !this.#runtime.channel.isIdle;
-      if (!isBusy && underExpiredLease === 0 && this.#intake.isExhausted) return;
+      if (!isBusy && underExpiredLease === 0 && this.#lanes[0].intake.isExhausted) return;
       if (!isBusy) await sleep(Math.min(this.#runtime.config.lease / 4, 250));
     }
   }
 
   #takeNoMore(): void {
     this.#isQuiet = true;
-    this.#intake.close();
-    this.#runner.close();
+    for (const { intake, runner } of this.#lanes) {
+      intake.close();
+      runner.close();
+    }
   }
 
   #open(paused: readonly string[]): void {
     this.#keepAlive = setInterval(() => {}, LONGEST_TIMER);
-    this.#intake.open(paused);
+    if (this.#claims) for (const { intake } of this.#lanes) intake.open(paused);
     this.#runtime.events.emit("startup", this.#event());
   }
 
   /** Waits, for however long, until the worker holds no job and has nothing left to store. */
   async #untilSettled(): Promise<void> {
-    while (!this.#abandoned.signal.aborted) {
-      await this.#channel.idle();
-      if (!this.#channel.isIdle) continue;
-      if (this.#runner.held === 0 && this.#settler.unsettled === 0) return;
-      await new Promise<void>((resolve) => this.#whenSettled.push(resolve));
-    }
-  }
-
-  #notifySettled(): void {
-    if (this.#whenSettled.length > 0) for (const resolve of this.#whenSettled.splice(0)) resolve();
+    do await Promise.all(this.#lanes.map((lane) => lane.untilSettled()));
+    while (!this.#lanes.every((lane) => lane.isSettled));
   }
 
   async #finish(): Promise<void> {
@@ -217,19 +254,18 @@ export class Worker implements EmbeddedWorker {
   }
 
   #onRenewal(): void {
-    this.#runner.accept([]);
-    if (this.#intake.isHungry()) this.#channel.flush();
+    this.carryOn();
     this.#runtime.events.emit("heartbeat", this.#event());
   }
 
   #onLeaseTrouble(isRevoked: boolean): void {
-    this.#runner.handBack();
+    for (const { runner } of this.#lanes) runner.handBack();
     const reason = new InterruptedError(
       isRevoked
         ? "The worker was silent for longer than its lease, so its jobs were given to others."
         : "The worker could not renew its lease in time.",
     );
-    for (const execution of this.#runner.running) {
+    for (const execution of this.running) {
       if (isRevoked || FEATURES.some((feature) => feature.needsLease(execution.notes))) execution.interrupt(reason);
     }
     if (isRevoked) this.#runtime.events.report(reason, "The worker lost its lease, and is taking a new one");

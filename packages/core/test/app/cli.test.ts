@@ -70,6 +70,20 @@ describe("loading the config", () => {
     ["an unknown flag", {}, ["--queue", "a"], "Did you mean --queues?"],
     ["a bad level", {}, ["--log-level", "warning"], "--log-level cannot be"],
     ["a bad number", { "jobwright.config.js": GREETER }, ["--concurrency", "1.5"], "must be a whole number"],
+    ["no processes", { "jobwright.config.js": GREETER }, ["--processes", "0"], "processes must be a whole number"],
+    ["a bad port", {}, ["--health-port", "http"], "--health-port must be a whole number"],
+    [
+      "processes that cannot share their backend",
+      { "jobwright.config.js": GREETER.replace("sqlite:jobs.db", "memory:") },
+      ["--processes", "2"],
+      "This backend lives in one process",
+    ],
+    [
+      "a config that fails only in a worker",
+      { "jobwright.config.js": `if (process.send) throw new Error("No room"); ${GREETER}` },
+      [],
+      "No room",
+    ],
     ["a bad queue", { "jobwright.config.js": GREETER }, ["--queues", "a*b"], "may only come last"],
   ])("exits with 1 and the cause on %s", async (_, files, flags, message) => {
     const { code, stdout, stderr } = await cli(project(files), "work", ...flags).ended;
@@ -91,7 +105,7 @@ test("--drain runs until no pool has work, and --queues and --concurrency overri
     const { code, logs } = await cli(root, "work", "--drain", "-c", "my config.js", ...flags).ended;
     const pools = logs().filter(({ msg }) => msg === "Worker started");
     const jobs = logs().filter(({ msg }) => msg === "Job succeeded");
-    return [code, pools.map(({ queues, concurrency }) => `${queues} ${concurrency}`), jobs.length];
+    return [code, pools.map(({ queues, concurrency }) => `${queues} ${concurrency}`).sort(), jobs.length];
   };
   expect(await drain("--concurrency", " 3")).toEqual([0, ["a 3", "b 3"], 7]);
   expect(await drain("--queues", "c, d*")).toEqual([0, ["c,d* 10"], 1]);
@@ -111,10 +125,11 @@ describe("signals", () => {
 
   test("a Ctrl-C that arrives twice, from the terminal and from npm, lets the job finish", async () => {
     const { job, run } = await workerWithJob(`
-      await new Promise((resolve) => process.once("SIGINT", resolve));
       process.kill(process.pid, "SIGINT");
-      await new Promise((resolve) => setTimeout(resolve, 200));`);
-    run.child.kill("SIGINT");
+      process.kill(process.ppid, "SIGINT");
+      await new Promise((resolve) => setTimeout(resolve, 5));
+      process.kill(process.ppid, "SIGINT");
+      await new Promise((resolve) => setTimeout(resolve, 500));`);
     expect((await run.ended).code).toBe(0);
     expect(await job.status()).toBe("gone");
   });
@@ -136,16 +151,6 @@ describe("signals", () => {
     await until(() => expect(run.stdout).toContain("Loading"));
     run.child.kill("SIGTERM");
     await until(() => expect(run.child.exitCode).toBe(0));
-  });
-
-  test("a killed worker's job is announced as recovered", async () => {
-    const { root, job, run } = await workerWithJob(FOREVER, 'lease: "500ms"');
-    run.child.kill("SIGKILL");
-    const app = openApp({ url: `sqlite:${join(root, "jobs.db")}`, jobs: [TheJob], lease: "500ms" });
-    const recovered = [];
-    app.on("recovered", (event) => recovered.push(event.job.id));
-    await app.work();
-    await until(async () => expect([recovered, await job.status()]).toEqual([[job.id], "gone"]));
   });
 });
 

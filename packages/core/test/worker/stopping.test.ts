@@ -92,3 +92,32 @@ test("a retry on a queue whose prefixed name is too long kills the job, not the 
   await app.work();
   await expect.poll(() => handle.status(), { timeout: 5000 }).toBe("dead");
 });
+
+test("a quiet worker can resume, but a stopped one cannot", async () => {
+  let runs = 0;
+  const Plain = jobClass("plain", () => void runs++);
+  const app = openApp({ jobs: [Plain] });
+  const worker = await app.work();
+  worker.quiet();
+  await Plain.performLater();
+  await sleep(50);
+  expect(runs).toBe(0);
+  worker.resume();
+  await until(() => expect(runs).toBe(1));
+  await worker.stop();
+  worker.resume();
+  await Plain.performLater();
+  await sleep(50);
+  expect(runs).toBe(1);
+});
+
+test.each([
+  [{ maxJobs: 5 }, 'run "jobwright work"'],
+  [{ processes: 2 }, 'run "jobwright work"'],
+  [{ maxMemory: 512 }, "must be a size with a unit"],
+  [{ maxMemory: "512 apples" }, "must be a size with a unit"],
+  [{ reserved: { slots: 10 } }, "leaves no slot for other jobs"],
+  [{ reserved: 2 }, "reserved takes an object"],
+])("an embedded worker refuses %o", async (options, message) => {
+  await expect(openApp({ jobs: [jobClass("plain")] }).work(options)).rejects.toThrow(message);
+});

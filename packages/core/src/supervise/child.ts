@@ -1,0 +1,48 @@
+// The program of a supervised process: one worker, which obeys its supervisor.
+import { Worker as Thread } from "node:worker_threads";
+import { RUNTIME } from "../app/app.ts";
+import { explain } from "../cli/explain.ts";
+import { loadApp } from "../cli/load-app.ts";
+import { logEvents } from "../cli/log-events.ts";
+import { Board } from "./board.ts";
+import { Deputy } from "./deputy.ts";
+import { BRIEF, type Brief, type Envelope, type News, type Order } from "./messages.ts";
+import { obeySignals } from "./signals.ts";
+
+const brief: Brief = JSON.parse(process.env[BRIEF] as string);
+delete process.env[BRIEF];
+const board = new Board();
+// First of all, since even loading the application can block for ever.
+const watchdog = new Thread(new URL("./watchdog-thread.js", import.meta.url), {
+  workerData: board.memory,
+  execArgv: [],
+});
+let deputy: Deputy | undefined;
+const early: Order[] = [];
+
+/** With a callback, a supervisor that is gone is no uncaught error. */
+const tell = (news: News, then = () => {}) => void process.send?.({ jobwright: news } satisfies Envelope<News>, then);
+const exit = (news: News, code: number) => tell(news, () => process.stdout.write("", () => process.exit(code)));
+const fail = (error: unknown) => exit({ type: "failed", message: explain(error) }, 1);
+const stop = (timeout?: number) => (deputy ? void deputy.stop(timeout) : exit({ type: "stopped" }, 0));
+
+process.stdout.on("error", () => {});
+process.on("disconnect", () => stop(0));
+process.on("message", (message: Envelope<Order>) => {
+  const order = message?.jobwright;
+  if (order?.type === "stop") stop(order.timeout);
+  else if (order && deputy) deputy.obey(order).catch(fail);
+  else if (order) early.push(order);
+});
+void obeySignals(() => deputy).then(() => stop());
+
+try {
+  const app = await loadApp(brief.config);
+  logEvents(app[RUNTIME], brief.logLevel);
+  const onStopped = () => app.close().then(() => exit({ type: "stopped" }, 0), fail);
+  deputy = new Deputy({ runtime: app[RUNTIME], brief, board, watchdog, tell, onStopped });
+  for (const order of early) deputy.obey(order).catch(fail);
+  await deputy.started;
+} catch (error) {
+  fail(error);
+}

@@ -1,0 +1,15 @@
+import type { StoredJob } from "../adapter/contract.ts";
+import type { Verdict } from "../settle/verdict.ts";
+import type { Execution } from "./execution.ts";
+import type { StandIn } from "./lease.ts";
+
+/** What a supervisor adds to the worker in one of its child processes. */
+export interface Overseer extends StandIn {
+  /** How many more jobs this process may start. */
+  readonly jobsLeft: number;
+  /** Whether this process claims nothing, and only runs the suspects that it is given. */
+  readonly isSolo: boolean;
+  run(execution: Execution): Promise<Verdict>;
+  /** Has another process run a suspect. Resolves once that is done with it, or `signal` aborts. */
+  isolate(job: StoredJob, signal: AbortSignal): Promise<void>;
+}
