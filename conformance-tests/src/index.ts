@@ -5,7 +5,9 @@ import { failureCases } from "./behaviour/failures.ts";
 import { limitReleaseCases } from "./behaviour/limit-release.ts";
 import { limitCases } from "./behaviour/limits.ts";
 import { orderingCases } from "./behaviour/ordering.ts";
+import { reservationCases } from "./behaviour/reservations.ts";
 import { shutdownCases } from "./behaviour/shutdown.ts";
+import { supervisionCases } from "./behaviour/supervision.ts";
 import { batchCases } from "./contract/batches.ts";
 import { changeCases } from "./contract/changes.ts";
 import { claimCases } from "./contract/claims.ts";
@@ -45,9 +47,9 @@ const GROUPS: Record<string, readonly ((test: Case) => void)[]> = {
     modelCases,
   ],
   "at-least-once": [deliveryCases, failureCases],
-  ordering: [orderingCases],
+  ordering: [orderingCases, reservationCases],
   features: [limitCases, limitReleaseCases],
-  "crash recovery": [crashCases],
+  "crash recovery": [crashCases, supervisionCases],
   shutdown: [shutdownCases],
 };
 

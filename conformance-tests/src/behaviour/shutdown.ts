@@ -1,22 +1,9 @@
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
 import { expect } from "vitest";
-import type { ChildSettings } from "../child/settings.ts";
 import type { Case } from "../harness/cases.ts";
+import { cliRunning } from "../harness/command.ts";
 import { ids, range, sorted } from "../harness/lists.ts";
-import { type Child, childScript } from "../harness/processes.ts";
 import { Stage } from "../harness/stage.ts";
 import { leaveTime } from "../harness/until.ts";
-
-/** `jobwright work` in a child process, once it has started the given tasks. */
-async function cliRunning(stage: Stage, tasks: readonly string[], settings?: Partial<ChildSettings>): Promise<Child> {
-  const require = createRequire(import.meta.url);
-  const manifest = require.resolve("@jobwright/core/package.json");
-  const bin = join(dirname(manifest), require(manifest).bin.jobwright);
-  const child = stage.spawn([bin, "work", "--config", childScript("config"), "--concurrency", "3"], settings);
-  await child.until(`it starts ${tasks}`, () => tasks.every((id) => stage.ledger.runs(id).length > 0));
-  return child;
-}
 
 export function shutdownCases(test: Case): void {
   const withProcesses = test.needing("multiProcess");

@@ -3,9 +3,11 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 export interface Entry {
-  readonly event: "start" | "end" | "quiet";
+  readonly event: "start" | "end" | "quiet" | "discarded";
   readonly id?: string;
   readonly executions?: number;
+  /** The name of the error that a task was given up for. */
+  readonly error?: string;
   readonly pid: number;
   readonly at: number;
 }
@@ -38,7 +40,7 @@ export class Ledger {
   }
 
   /** The ids of tasks, once for each time that the event befell them, in order. */
-  ids(event: "start" | "end"): string[] {
+  ids(event: Entry["event"]): string[] {
     return this.entries().flatMap((entry) => (entry.event === event ? (entry.id ?? []) : []));
   }
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Job } from "@jobwright/core";
+import { Job, TimeoutError } from "@jobwright/core";
 import type { Ledger } from "./ledger.ts";
 
 export type Mishap = "die" | "freeze" | "freezeThenThrow";
@@ -14,6 +14,8 @@ export interface Task {
   /** What it does if `signal` aborts while it waits there. By default it ignores that. */
   readonly onSignal?: "return" | "throw";
   readonly sleepMs?: number;
+  /** Blocks the event loop, after its gate. */
+  readonly blockMs?: number;
   /** How many of its executions throw. */
   readonly failures?: number;
   /** What it does to a child process that runs it, in place of waiting at its gate. */
@@ -26,8 +28,13 @@ export const keyOf = ({ key = "key" }: Task) => key;
 export function taskJobs(ledger: Ledger, suffer?: (mishap: Mishap) => Promise<void>) {
   class TaskJob extends Job {
     static jobName = "task";
+    static {
+      this.afterDiscard((job, error) => {
+        ledger.write({ event: "discarded", id: job.arguments[0]?.id, error: (error as Error).name });
+      });
+    }
 
-    async perform({ id, gated, onSignal, sleepMs, failures = 0, mishap }: Task): Promise<void> {
+    async perform({ id, gated, onSignal, sleepMs, blockMs, failures = 0, mishap }: Task): Promise<void> {
       const { executions } = this;
       ledger.write({ event: "start", id, executions });
       try {
@@ -35,6 +42,7 @@ export function taskJobs(ledger: Ledger, suffer?: (mishap: Mishap) => Promise<vo
         else if (gated) await ledger.waitAt(id, onSignal && this.signal);
         if (onSignal === "throw") this.signal.throwIfAborted();
         if (sleepMs) await sleep(sleepMs);
+        if (blockMs) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, blockMs);
         if (executions <= failures) throw new Error(`failure ${executions}`);
       } finally {
         ledger.write({ event: "end", id, executions });
@@ -56,7 +64,16 @@ export function taskJobs(ledger: Ledger, suffer?: (mishap: Mishap) => Promise<vo
     }
   }
 
-  return { TaskJob, OnePerKeyJob, TwoPerKeyJob } as Record<"TaskJob" | "OnePerKeyJob" | "TwoPerKeyJob", TaskClass>;
+  class TimedJob extends TaskJob {
+    static jobName = "timed";
+    static {
+      this.timeoutAfter("300ms");
+      this.retryOn(TimeoutError, { attempts: 1 });
+    }
+  }
+
+  const classes = { TaskJob, OnePerKeyJob, TwoPerKeyJob, TimedJob };
+  return classes as Record<keyof typeof classes, TaskClass>;
 }
 
 declare class AnyTaskJob extends Job {

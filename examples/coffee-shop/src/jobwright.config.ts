@@ -12,7 +12,5 @@ export default configure({
   // A new one each time, so that runs on a shared server never meet.
   namespace: basename(folder),
   jobs: [ChargeJob, StockJob, WarehouseJob, EmailJob],
-  workers: [{ queues: ["payments", "default", "mailers"], concurrency: 20 }],
-  // How long a dead worker keeps its jobs. The default, 20s, is a long time to watch.
-  lease: "2s",
+  workers: [{ queues: ["payments", "default", "mailers"], concurrency: 20, processes: 2 }],
 });

@@ -6,7 +6,7 @@ import { ORDERS, placeOrder } from "./orders.ts";
 import { say, showProgress } from "./progress.ts";
 import { UNLUCKY_ORDER } from "./services.ts";
 import { openShop, readNumber } from "./shop.ts";
-import { startWorker } from "./workers.ts";
+import { startWorkers } from "./workers.ts";
 
 const PATIENCE_MS = 50_000;
 
@@ -18,15 +18,13 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => f
 
 openShop();
 await app.stats().catch((error) => fail(error.message));
-const workers = [startWorker(), startWorker()];
-say(
-  `The coffee shop is open: ${ORDERS} orders, 4 jobs each, and workers ${workers.map(({ pid }) => pid).join(" and ")}.`,
-);
+const workers = startWorkers();
+say(`The coffee shop is open: ${ORDERS} orders, 4 jobs each, and two worker processes.`);
 
 setTimeout(() => fail(`The jobs did not finish within ${PATIENCE_MS / 1000} seconds.`), PATIENCE_MS).unref();
 let isTakingOrders = true;
 await Promise.all([takeOrders(), killOneWorker(), watchUntilDone()]).catch((error) => fail(error.message));
-await Promise.all(workers.map((worker) => worker.kill("SIGTERM")));
+await workers.stop();
 // A broker does not count the jobs that it has handed out, so one may have failed unseen and now wait for its retry.
 while (!isEmpty((await app.stats()).totals)) await Promise.all([app.drain(), sleep(100)]);
 await app.close();
@@ -45,19 +43,16 @@ async function takeOrders(): Promise<void> {
 }
 
 async function killOneWorker(): Promise<void> {
-  const stuckWorker = () => {
-    const pid = readNumber("SELECT pid FROM gateway_calls WHERE order_id = ?", UNLUCKY_ORDER);
-    return workers.find((worker) => worker.pid === pid);
-  };
-  let victim = stuckWorker();
-  for (; !victim; victim = stuckWorker()) await sleep(20);
-  await victim.kill("SIGKILL");
-  say(`Killed worker ${victim.pid} with SIGKILL in the middle of charging order ${UNLUCKY_ORDER}.`);
+  const stuckWorker = () => readNumber("SELECT pid FROM gateway_calls WHERE order_id = ?", UNLUCKY_ORDER);
+  while (!stuckWorker()) await sleep(20);
+  const pid = stuckWorker();
+  process.kill(pid, "SIGKILL");
+  say(`Killed worker ${pid} with SIGKILL in the middle of charging order ${UNLUCKY_ORDER}.`);
 }
 
 async function watchUntilDone(): Promise<void> {
   for (let isDone = false; !isDone; await sleep(100)) {
-    if (!workers.some((worker) => worker.isAlive())) fail("Both workers have exited.");
+    if (!workers.isAlive()) fail("The workers have exited.");
     const allEnqueued = !isTakingOrders;
     const { totals } = await app.stats();
     isDone = allEnqueued && isEmpty(totals);

@@ -6,8 +6,8 @@ import { folder } from "./folder.ts";
 const JOBWRIGHT = fileURLToPath(new URL("bin/jobwright.js", import.meta.resolve("@jobwright/core/package.json")));
 const CONFIG = fileURLToPath(new URL("jobwright.config.js", import.meta.url));
 
-/** Runs `jobwright work` in a process of its own, as a deployment would. */
-export function startWorker() {
+/** Runs `jobwright work`, as a deployment would. */
+export function startWorkers() {
   const child = spawn(process.execPath, [JOBWRIGHT, "work", "--config", CONFIG, "--log-level", "error"], {
     env: { ...process.env, COFFEE_SHOP_FOLDER: folder },
     stdio: ["ignore", "inherit", "inherit"],
@@ -15,10 +15,9 @@ export function startWorker() {
   const exited = once(child, "exit");
   process.prependListener("exit", () => child.kill("SIGKILL"));
   return {
-    pid: child.pid,
     isAlive: () => child.exitCode === null && child.signalCode === null,
-    async kill(signal: NodeJS.Signals): Promise<void> {
-      child.kill(signal);
+    async stop(): Promise<void> {
+      child.kill("SIGTERM");
       await exited;
     },
   };
