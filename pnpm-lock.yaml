@@ -97,6 +97,22 @@ importers:
         specifier: ^7.6.13
         version: 7.6.13
 
+  examples/custom-adapter:
+    dependencies:
+      '@jobwright/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      better-sqlite3:
+        specifier: ^12.6.2
+        version: 12.11.1
+    devDependencies:
+      '@jobwright/conformance':
+        specifier: workspace:^
+        version: link:../../conformance-tests
+      '@types/better-sqlite3':
+        specifier: ^7.6.13
+        version: 7.6.13
+
   packages/core:
     dependencies:
       '@standard-schema/spec':
