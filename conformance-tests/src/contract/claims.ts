@@ -132,6 +132,31 @@ export function claimCases(test: Case): void {
     expect((await client.claim()).claimed, "a claim without except").toHaveLength(5);
   });
 
+  test("maxPriority hides every less urgent job from every kind of pick, and no other", async (rig) => {
+    const client = await rig.connect();
+    const levels = [-(2 ** 31), -1, 0, 1, 2 ** 31 - 1];
+    const queues = ["a", "b1", "b2", "c", "d"];
+    await client.add(
+      ...queues.flatMap((queue) => levels.map((priority, n) => job(`${queue}.${n}`, { queue, priority }))),
+    );
+    for (const [n, maxPriority] of levels.entries()) {
+      const { claimed } = await client.claim({ maxPriority, picks: picks(["a"], ["b*"], ["*"]) });
+      expect(ids(claimed), `a claim with maxPriority ${maxPriority}`).toEqual(queues.map((queue) => `${queue}.${n}`));
+    }
+  });
+
+  test("claims with and without maxPriority take turns on a backlog, and each gets the next of its jobs", async (rig) => {
+    const client = await rig.connect();
+    const backlog = filled("a", 300, 1);
+    await client.add(...backlog);
+    for (const start of [0, 100]) {
+      expect(ids((await client.claim()).claimed), "an ordinary claim").toEqual(ids(backlog.slice(start, start + 100)));
+      expect(ids((await client.claim({ maxPriority: 0 })).claimed), "with no job urgent enough").toEqual([]);
+      await client.add(job(`urgent${start}`, { queue: "b", state: "scheduled", at: PAST }));
+      expect(ids((await client.claim({ maxPriority: 0 })).claimed), "with one").toEqual([`urgent${start}`]);
+    }
+  });
+
   test("a claim stops at the job that reaches maxSize, leaves the rest ready, and says to ask again", async (rig) => {
     const client = await rig.connect();
     const jobs = [...filled("a", 2), ...filled("b", 6)].map((each) => ({ ...each, payload: "x".repeat(1000) }));

@@ -51,7 +51,12 @@ export const step = fc.record(
     ),
     claim: fc.option(
       fc.record(
-        { limit: fc.nat(4), picks: fc.array(pick, { maxLength: 3 }), except: fc.subarray(QUEUES, { maxLength: 1 }) },
+        {
+          limit: fc.nat(4),
+          picks: fc.array(pick, { maxLength: 3 }),
+          except: fc.subarray(QUEUES, { maxLength: 1 }),
+          maxPriority: fc.constantFrom(undefined, undefined, -1, 0),
+        },
         plain,
       ),
       { nil: undefined, freq: 2 },

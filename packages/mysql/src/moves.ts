@@ -18,9 +18,10 @@ export function moves(tables: Tables): Pick<Statements, "promote" | "take"> {
         move(session, ids, tables.scheduled, tables.ready, { stamp });
       },
     }),
-    take: (queue, amount, { worker: owner, stamp }, from) =>
+    take: (queue, amount, { worker: owner, stamp, maxPriority }, from) =>
       statement(async (session) => {
-        const inQueue = `${ready} where queue = ${quote(queue)}`;
+        const urgent = maxPriority === undefined ? "" : ` and priority <= ${+maxPriority}`;
+        const inQueue = `${ready} where queue = ${quote(queue)}${urgent}`;
         const resume = from
           ? `and (priority > ${from.priority} or priority = ${from.priority} and \`rank\` >= ${from.rank})
             and not exists (select 1 from ${inQueue} and priority < ${from.priority})`

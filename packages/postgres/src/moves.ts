@@ -13,17 +13,20 @@ export function moves(tables: Tables): Pick<Statements, "promote" | "take"> {
   const inQueue = sql`queue = ${param("queue")}`;
   const next = sql`
     ${inQueue} and (priority, rank) >= (${param("priority")}, ${param("rank")})
-    and (select min(priority) from ${sql.table(tables.ready)} where ${inQueue} and priority < ${param("priority")}) is null
-    order by ${columnList(TURN)}`;
-  const take = compile(sql`
-    ${move(tables.ready, next, tables.running, ["owner", "stamp"])}
-    select id, name, priority, rank, at, notes, payload from gone`);
+    and (select min(priority) from ${sql.table(tables.ready)} where ${inQueue} and priority < ${param("priority")}) is null`;
+  const takeWhere = (where: Fragment) =>
+    compile(sql`
+      ${move(tables.ready, sql`${where} order by ${columnList(TURN)}`, tables.running, ["owner", "stamp"])}
+      select id, name, priority, rank, at, notes, payload from gone`);
+  const takeNext = takeWhere(next);
+  const takeUrgent = takeWhere(sql`${inQueue} and priority <= ${param("maxPriority")}`);
 
   return {
     promote: (amount, stamp) => command(promote, { ...amount, stamp }),
-    take: (queue, amount, { worker: owner, stamp }, { priority, rank } = FRONT) =>
+    take: (queue, amount, { worker: owner, stamp, maxPriority }, { priority, rank } = FRONT) =>
       statement(async ({ batch }) => {
-        const rows = batch.add(take, { ...amount, queue, priority, rank, owner, stamp }) as string[][];
+        const take = maxPriority === undefined ? takeNext : takeUrgent;
+        const rows = batch.add(take, { ...amount, queue, priority, rank, maxPriority, owner, stamp }) as string[][];
         await batch.done;
         const jobs = rows.map(
           ([id, name, priority, rank, at, notes, payload]) =>

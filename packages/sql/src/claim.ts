@@ -7,7 +7,9 @@ import { lastWithPrefix, type Queries, type Turn } from "./queries.ts";
 type Head = Turn & { queue: string };
 
 /** Takes ready jobs, pick by pick. */
-export function* takeReady(queries: Queries, claim: Claim, cursors: Cursors | undefined): Plan<Taken> {
+export function* takeReady(queries: Queries, claim: Claim, resume: Cursors | undefined): Plan<Taken> {
+  // A claim of urgent jobs must neither start behind them, nor use up the cursor of an ordinary claim.
+  const cursors = claim.maxPriority === undefined ? resume : undefined;
   let jobs: readonly StoredJob[] = [];
   let size = 0;
   const keep = (taken: Taken) => {
@@ -44,11 +46,15 @@ export function* takeReady(queries: Queries, claim: Claim, cursors: Cursors | un
   return { jobs, size };
 }
 
-function* headsOf(queries: Queries, pattern: string, { except }: Claim): Plan<Head[]> {
+function* headsOf(queries: Queries, pattern: string, claim: Claim): Plan<Head[]> {
   const prefix = pattern.slice(0, -1);
   const heads = yield* one(queries.heads({ first: prefix, last: lastWithPrefix(prefix) }));
-  return heads.filter(({ queue }) => matchesQueue(pattern, queue) && !except.includes(queue));
+  return heads.filter(
+    (head) => matchesQueue(pattern, head.queue) && !claim.except.includes(head.queue) && isUrgentEnough(head, claim),
+  );
 }
+
+const isUrgentEnough = ({ priority }: Turn, { maxPriority }: Claim) => priority <= (maxPriority ?? priority);
 
 /**
  * Takes from several queues as if they were one. Looking at `limit` jobs of each would cost too much with many queues,
@@ -65,6 +71,7 @@ function* takeMerged(queries: Queries, heads: Head[], { limit, maxSize }: Amount
     .flatMap((view, index) =>
       (peeked[index] ?? []).map((job, place) => ({ job, queue: view.queue, endsView: place + 1 === view.limit })),
     )
+    .filter(({ job }) => isUrgentEnough(job, claim))
     .sort((a, b) => compareTurns(a.job, b.job));
 
   const shares = new Map<string, number>();

@@ -66,8 +66,9 @@ export interface Statements {
   /** Makes the earliest due jobs ready. */
   promote(amount: Amount, stamp: string): Statement<void>;
   /**
-   * Moves a queue's first ready jobs to running, skipping any that others have locked, and returns them in order. With
-   * `from`, which only a remote dialect gets, it starts there, and takes none if the queue has a more urgent priority.
+   * Moves a queue's first ready jobs to running, skipping any that others have locked, and returns them in order. It
+   * stops at the claim's `maxPriority`. With `from`, which only a remote dialect gets, it starts there, and takes none
+   * if the queue has a more urgent priority.
    */
   take(queue: string, amount: Amount, claim: Claim, from?: Pick<StoredJob, "priority" | "rank">): Statement<Taken>;
 }

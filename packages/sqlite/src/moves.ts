@@ -26,10 +26,10 @@ type ClaimedRow = [
 /** The statements that move the first rows of one state's table to another's. */
 export function moves(tables: Tables): Pick<Statements, "promote" | "take"> {
   const due = front(tables.scheduled, sql`at <= ${syntax.now} order by at, id`, tables.ready, ["stamp"]);
-  const ready = front(tables.ready, sql`queue = ${param("queue")} order by ${columnList(TURN)}`, tables.running, [
-    "owner",
-    "stamp",
-  ]);
+  const readyWhere = (where: Fragment) =>
+    front(tables.ready, sql`${where} order by ${columnList(TURN)}`, tables.running, ["owner", "stamp"]);
+  const ready = readyWhere(sql`queue = ${param("queue")}`);
+  const urgent = readyWhere(sql`queue = ${param("queue")} and priority <= ${param("maxPriority")}`);
   // Making JavaScript values is the dearest part of a claim, so the columns that are known stay behind.
   // One concatenated string in place of rows was no faster, and took more memory.
   const claimed = compile(ready.select(sql`id, name, priority, rank, at, notes, payload`));
@@ -41,9 +41,14 @@ export function moves(tables: Tables): Pick<Statements, "promote" | "take"> {
         if (limit > 0) due.move(connection, { limit, stamp });
       },
     }),
-    take: (queue, amount, { worker: owner, stamp }) => ({
+    take: (queue, amount, { worker: owner, stamp, maxPriority }) => ({
       run(connection: Connection) {
-        const { limit, size } = ready.measure(connection, { queue }, amount);
+        // Urgent jobs are the first of their queue, and this connection is the only writer, so counting them is enough.
+        const { limit, size } = (maxPriority === undefined ? ready : urgent).measure(
+          connection,
+          { queue, maxPriority },
+          amount,
+        );
         if (limit === 0) return { jobs: [], size };
         const rows = connection.prepare(claimed).raw().all(queue, limit) as ClaimedRow[];
         ready.move(connection, { queue, limit, owner, stamp });

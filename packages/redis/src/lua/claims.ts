@@ -85,6 +85,8 @@ local function claimJobs(claim)
   local ids, taken, room, isExcepted = {}, 0, claim.maxSize, {}
   local isFull = false
   for _, queue in ipairs(claim.except) do isExcepted[queue] = true end
+  -- After a queue's name: the first text past the members that may be taken.
+  local beyond = claim.maxPriority and '\0' .. format('%010d', claim.maxPriority + 2 ^ 31 + 1) or '\1'
 
   -- Serves the sources as if they were one queue.
   local function serve(sources, enough)
@@ -102,7 +104,7 @@ local function claimJobs(claim)
       source.last, source.position = members[position - 1], position
       if not members[position] and taken < enough then
         local wanted = isAlone and enough - taken or math.min(enough - taken, 4 * #members)
-        source.members, source.position = range(READY, '(' .. source.last, '(' .. source.queue .. '\1', wanted), 1
+        source.members, source.position = range(READY, '(' .. source.last, '(' .. source.queue .. beyond, wanted), 1
       end
       if source.members[source.position] then
         readTurn(source)
@@ -128,7 +130,8 @@ local function claimJobs(claim)
       local members = range(READY, from, '(' .. start .. '\255', '1')
       if not members[1] then break end
       local source = { queue = firstField(members[1]), members = members, position = 1, ids = {} }
-      if not isExcepted[source.queue] then
+      if claim.maxPriority then source.members = range(READY, '[' .. members[1], '(' .. source.queue .. beyond, '1') end
+      if source.members[1] and not isExcepted[source.queue] then
         if start == '' then merged[#merged + 1] = source else serve({ source }, enough) end
       end
       from = '[' .. source.queue .. '\1'
