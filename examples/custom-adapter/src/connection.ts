@@ -5,6 +5,8 @@ import { RefusedError } from "@jobwright/core/adapter";
 import Database from "better-sqlite3";
 
 const LOCK_WAIT_MS = 5000;
+/** Faults that trying again cannot cure. Core retries every other error. */
+const LASTING = /^(SQLITE_(CANTOPEN|CORRUPT|FULL|NOTADB|READONLY)|EACCES|EEXIST|ENOTDIR|EROFS)$/;
 
 /** One SQLite file, opened on first use. */
 export class Connection {
@@ -29,8 +31,9 @@ export class Connection {
         const transaction = this.#open().transaction(() => work(Date.now()));
         return transaction[mode]();
       } catch (error) {
-        const locked = error instanceof Database.SqliteError && error.code.startsWith("SQLITE_BUSY");
-        if (!locked || performance.now() > deadline) throw error;
+        const { code = "", message } = error as NodeJS.ErrnoException;
+        if (LASTING.test(code)) throw new RefusedError(`Cannot use ${this.#path}: ${message}`, { cause: error });
+        if (!code.startsWith("SQLITE_BUSY") || performance.now() > deadline) throw error;
         await sleep(1 + Math.random() * 4);
       }
     }
