@@ -1,9 +1,12 @@
 import { existsSync, statSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
-import { createJiti } from "jiti";
 import { type App, RUNTIME } from "../app/app.ts";
 import { ConfigurationError } from "../errors.ts";
 import { projectRoot } from "../input/project.ts";
+
+// An import would first scan all of its source for export names, at the start of every process.
+const { createJiti }: typeof import("jiti") = createRequire(import.meta.url)("jiti");
 
 const CONFIG_FILES = ["ts", "mts", "js", "mjs"].map((extension) => `jobwright.config.${extension}`);
 

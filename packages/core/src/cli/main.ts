@@ -1,6 +1,8 @@
 import { createRequire } from "node:module";
 import { Command } from "commander";
 import { escapeControls } from "../app/logger.ts";
+import { LONGEST_TIMER } from "../store/deadline.ts";
+import { exitAfterLog } from "./exit.ts";
 import { explain } from "./explain.ts";
 import { migrate } from "./migrate.ts";
 import { work } from "./work.ts";
@@ -46,4 +48,4 @@ try {
   exitCode = 1;
 }
 // Jobs that were handed back may still be running, and the application may hold connections of its own.
-process.stdout.write("", () => process.exit(exitCode));
+exitAfterLog(exitCode, program.args[0] === "work" ? undefined : LONGEST_TIMER);

@@ -28,7 +28,9 @@ const toNumber = (typed: string) => (/^\s*\d+\s*$/.test(typed) ? Number(typed) :
 export async function work(flags: WorkFlags): Promise<void> {
   let crew: Crew | undefined;
   // Listening comes first, so that a signal during start-up is a clean stop too.
-  const signalled = obeySignals(() => crew);
+  const signals = obeySignals(() => crew);
+  const signalled = signals.stopped;
+  const cwd = process.cwd();
   const logLevel = parseChoice(flags.logLevel, LOG_LEVELS, "--log-level");
   const port =
     flags.healthPort === undefined ? 0 : parseInteger(toNumber(flags.healthPort), 1, 65_535, "--health-port");
@@ -39,11 +41,12 @@ export async function work(flags: WorkFlags): Promise<void> {
   logEvents(runtime, logLevel);
 
   const pools = poolsFor(runtime, flags);
-  if (adapter.capabilities.multiProcess) crew = new Supervisor(runtime, pools, { config: flags.config, logLevel });
+  if (adapter.capabilities.multiProcess) crew = new Supervisor(runtime, pools, { config: flags.config, cwd, logLevel });
   else {
     for (const pool of pools) refuseProcessOptions(pool, "This backend lives in one process, so remove them.");
     crew = new LocalCrew(runtime, pools);
   }
+  if (signals.isQuiet) crew.quiet();
   const running = async (started: Crew) => {
     if (port) await serveHealth({ port, host: flags.healthHost?.trim(), lease, pulses: () => started.pulses() });
     await started.start();

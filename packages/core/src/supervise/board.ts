@@ -8,6 +8,9 @@ export const UNTIMED = 1;
 const ROWS = MOST_SLOTS + 2;
 const [TICKS, CURRENT, USED] = [0, 1, 2];
 
+/** The same in every thread, and deaf to changes of the wall clock. */
+const clock = () => process.uptime() * 1000;
+
 /** Memory that a worker shares with its watchdog thread: whose code is running, and each timed job's deadline. */
 export class Board {
   readonly memory: SharedArrayBuffer;
@@ -42,10 +45,10 @@ export class Board {
   }
 
   /** Returns the job's row. */
-  post(id: string, deadline: number): number {
+  post(id: string, ms: number): number {
     const row = this.#freeRows.pop() ?? UNTIMED + Atomics.add(this.#header, USED, 1) + 1;
     this.#ids.write(id.padEnd(BOUNDS.idBytes), row * BOUNDS.idBytes, BOUNDS.idBytes, "latin1");
-    this.#deadlines[row] = deadline;
+    this.#deadlines[row] = clock() + ms;
     return row;
   }
 
@@ -55,7 +58,8 @@ export class Board {
   }
 
   /** The rows of the jobs that are past their deadline, with their ids. */
-  overdue(now: number): Map<number, string> {
+  overdue(): Map<number, string> {
+    const now = clock();
     const found = new Map<number, string>();
     for (let row = UNTIMED + Atomics.load(this.#header, USED); row > UNTIMED; row--) {
       const deadline = this.#deadlines[row] as number;

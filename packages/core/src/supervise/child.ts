@@ -1,6 +1,7 @@
 // The program of a supervised process: one worker, which obeys its supervisor.
 import { Worker as Thread } from "node:worker_threads";
 import { RUNTIME } from "../app/app.ts";
+import { exitAfterLog } from "../cli/exit.ts";
 import { explain } from "../cli/explain.ts";
 import { loadApp } from "../cli/load-app.ts";
 import { logEvents } from "../cli/log-events.ts";
@@ -8,6 +9,9 @@ import { Board } from "./board.ts";
 import { Deputy } from "./deputy.ts";
 import { BRIEF, type Brief, type Envelope, type News, type Order } from "./messages.ts";
 import { obeySignals } from "./signals.ts";
+
+/** Jobs that were handed back while running must not go on for long beside their next run. */
+const HASTY_EXIT = 100;
 
 const brief: Brief = JSON.parse(process.env[BRIEF] as string);
 delete process.env[BRIEF];
@@ -18,31 +22,39 @@ const watchdog = new Thread(new URL("./watchdog-thread.js", import.meta.url), {
   execArgv: [],
 });
 let deputy: Deputy | undefined;
+let isExiting = false;
 const early: Order[] = [];
 
 /** With a callback, a supervisor that is gone is no uncaught error. */
 const tell = (news: News, then = () => {}) => void process.send?.({ jobwright: news } satisfies Envelope<News>, then);
-const exit = (news: News, code: number) => tell(news, () => process.stdout.write("", () => process.exit(code)));
+function exit(news: News, code: number): void {
+  isExiting = true;
+  tell(news, () => exitAfterLog(code, deputy?.workers[0]?.hasCutJobsShort ? HASTY_EXIT : undefined));
+}
+const exitStopped = () => exit({ type: "stopped", hasLeftNothing: deputy?.workers[0]?.hasLeftNothing === true }, 0);
 const fail = (error: unknown) => exit({ type: "failed", message: explain(error) }, 1);
-const stop = (timeout?: number) => (deputy ? void deputy.stop(timeout) : exit({ type: "stopped" }, 0));
+const stop = (timeout?: number) => (deputy ? void deputy.stop(timeout) : exitStopped());
 
 process.stdout.on("error", () => {});
 process.on("disconnect", () => stop(0));
+if (!process.connected) stop(0);
 process.on("message", (message: Envelope<Order>) => {
   const order = message?.jobwright;
   if (order?.type === "stop") stop(order.timeout);
   else if (order && deputy) deputy.obey(order).catch(fail);
   else if (order) early.push(order);
 });
-void obeySignals(() => deputy).then(() => stop());
+void obeySignals(() => deputy).stopped.then(() => stop());
 
 try {
   const app = await loadApp(brief.config);
-  logEvents(app[RUNTIME], brief.logLevel);
-  const onStopped = () => app.close().then(() => exit({ type: "stopped" }, 0), fail);
-  deputy = new Deputy({ runtime: app[RUNTIME], brief, board, watchdog, tell, onStopped });
-  for (const order of early) deputy.obey(order).catch(fail);
-  await deputy.started;
+  if (!isExiting) {
+    logEvents(app[RUNTIME], brief.logLevel);
+    const onStopped = () => app.close().then(exitStopped, fail);
+    deputy = new Deputy({ runtime: app[RUNTIME], brief, board, watchdog, tell, onStopped });
+    for (const order of early) deputy.obey(order).catch(fail);
+    await deputy.started;
+  }
 } catch (error) {
   fail(error);
 }

@@ -7,6 +7,7 @@ import type { Execution } from "../work/execution.ts";
 import type { LeaseNews } from "../work/late-leases.ts";
 import type { Overseer } from "../work/overseer.ts";
 import { hasTimeout, type TimeWatcher } from "../work/time-limit.ts";
+import { Alibi } from "./alibi.ts";
 import type { Board } from "./board.ts";
 import { LocalCrew } from "./crew.ts";
 import type { Brief, News, Order, Question, Suspect } from "./messages.ts";
@@ -33,6 +34,7 @@ export class Deputy extends LocalCrew implements Overseer, TimeWatcher {
   readonly started: Promise<void>;
   readonly #parts: Parts;
   readonly #tracker: Tracker | undefined;
+  readonly #alibi: Alibi | undefined;
   readonly #isolated = new Map<string, () => void>();
   readonly #runaways = new Set<Run>();
   #hasRunJob = false;
@@ -45,6 +47,7 @@ export class Deputy extends LocalCrew implements Overseer, TimeWatcher {
     this.#parts = parts;
     this.jobsLeft = brief.pool.maxJobs ?? Number.POSITIVE_INFINITY;
     this.isSolo = brief.isSolo;
+    if (brief.isSolo) this.#alibi = new Alibi(() => parts.tell({ type: "excused" }));
     if (runtime.config.registry.definitions.some(hasTimeout)) {
       this.#tracker = new Tracker(board);
       watchdog.postMessage("sample");
@@ -64,9 +67,10 @@ export class Deputy extends LocalCrew implements Overseer, TimeWatcher {
   }
 
   async stop(timeout = this.#parts.runtime.config.shutdownTimeout): Promise<void> {
-    const stopped = super.stop(timeout);
-    if (!this.#isRetiring) this.#countDown();
+    const wasRetiring = this.#isRetiring;
     this.#isRetiring = true;
+    const stopped = super.stop(timeout);
+    if (!wasRetiring) this.#countDown();
     await stopped;
     this.#parts.onStopped();
   }
@@ -123,7 +127,7 @@ export class Deputy extends LocalCrew implements Overseer, TimeWatcher {
 
   async #adopt({ id, stamp }: Suspect): Promise<void> {
     const [job] = (await this.#parts.runtime.backend.call((adapter) => adapter.read({ ids: [id] }))).jobs;
-    if (job?.stamp === stamp) await this.workers[0]?.adopt(job);
+    if (job?.stamp === stamp) await this.#alibi?.nextTurn(() => this.workers[0]?.adopt(job));
   }
 
   #checkMemory(): void {

@@ -8,6 +8,8 @@ export const BRIEF = "JOBWRIGHT_WORKER";
 
 export interface Launch {
   readonly config: string | undefined;
+  /** Where the command was started. The config may have left that folder since. */
+  readonly cwd: string;
   readonly logLevel: LogLevel;
 }
 
@@ -34,7 +36,10 @@ export type Question = { type: "report" } | { type: "drain" } | { type: "adopt";
 
 /** From a child. */
 export type News =
-  | { type: "ready" | "busy" | "stopped" }
+  | { type: "ready" | "busy" }
+  /** It is dying, and not by the doing of the job that it holds. */
+  | { type: "excused" }
+  | { type: "stopped"; hasLeftNothing: boolean }
   | { type: "beat"; key: string; canClaim: boolean }
   | { type: "retiring"; running: number }
   | { type: "isolate"; suspect: Suspect }

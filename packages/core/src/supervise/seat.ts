@@ -84,6 +84,7 @@ export class Seat {
       return;
     }
     this.current = undefined;
+    this.#pulse.beatAt = Number.NEGATIVE_INFINITY;
     if (this.#first && !ending.isExpected && !ending.isBySignal) {
       this.#first.reject(ending.failure ?? `A worker process ended with ${ending.how} as it started.`);
       return;

@@ -3,12 +3,24 @@ import type { Crew } from "./crew.ts";
 /** A wrapper such as npm passes on the Ctrl-C that the terminal has already sent, so one press arrives twice. */
 const SAME_SIGNAL = 200;
 
-/** Resolves at the first SIGTERM or SIGINT. */
-export function obeySignals(crew: () => Pick<Crew, "quiet" | "resume" | "report" | "stop"> | undefined): Promise<void> {
-  process.on("SIGTSTP", () => crew()?.quiet());
-  process.on("SIGCONT", () => crew()?.resume());
+export interface Signals {
+  /** Resolves at the first SIGTERM or SIGINT. */
+  readonly stopped: Promise<void>;
+  /** For a crew that is made after the signal came. */
+  isQuiet: boolean;
+}
+
+export function obeySignals(crew: () => Pick<Crew, "quiet" | "resume" | "report" | "stop"> | undefined): Signals {
+  process.on("SIGTSTP", () => {
+    signals.isQuiet = true;
+    crew()?.quiet();
+  });
+  process.on("SIGCONT", () => {
+    signals.isQuiet = false;
+    crew()?.resume();
+  });
   process.on("SIGTTIN", () => crew()?.report());
-  return new Promise((resolve) => {
+  const stopped = new Promise<void>((resolve) => {
     let firstAt: number | undefined;
     const onSignal = () => {
       if (firstAt !== undefined && performance.now() - firstAt > SAME_SIGNAL) void crew()?.stop(0);
@@ -17,4 +29,6 @@ export function obeySignals(crew: () => Pick<Crew, "quiet" | "resume" | "report"
     };
     process.on("SIGTERM", onSignal).on("SIGINT", onSignal);
   });
+  const signals = { stopped, isQuiet: false };
+  return signals;
 }

@@ -70,7 +70,10 @@ export class Supervisor implements Crew, Staffing {
 
   resume(): void {
     this.#isQuiet = false;
-    for (const child of this.#children) child.order({ type: "resume" });
+    for (const child of this.#children) {
+      child.order({ type: "resume" });
+      child.thaw();
+    }
   }
 
   report(): void {

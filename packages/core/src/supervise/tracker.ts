@@ -42,7 +42,7 @@ export class Tracker {
   /** Gives the job that calls this a deadline. Returns a function that lifts it. */
   limit(id: string, ms: number): () => void {
     const owner = this.#owner ?? { row: UNTIMED };
-    owner.row = this.#board.post(id, Date.now() + ms);
+    owner.row = this.#board.post(id, ms);
     this.#switchTo(this.#owner);
     return () => {
       this.#board.erase(owner.row);

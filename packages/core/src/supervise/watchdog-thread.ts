@@ -32,7 +32,7 @@ function sample(): void {
   const count = (sightings.get(current) ?? 0) + 1;
   sightings.set(current, count);
   if (count < PROOF) return;
-  const overdue = board.overdue(Date.now());
+  const overdue = board.overdue();
   const culprit = overdue.get(current);
   // A job that is late only because another blocks the loop is no reason to end that one.
   if (culprit) raise({ type: "overdue", ids: [culprit], isCertain: true });

@@ -4,7 +4,7 @@ import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { StoredJob } from "../adapter/contract.ts";
 import type { Runtime } from "../app/runtime.ts";
-import { messageOf } from "../errors.ts";
+import { BackendError, messageOf, RefusedError } from "../errors.ts";
 import { endsWithin } from "../store/deadline.ts";
 import type { Blame } from "../work/crashes.ts";
 import { LEASE_PREFIX, renewalOf } from "../work/lease.ts";
@@ -27,6 +27,7 @@ const SMALL_HEAP = "--max-semi-space-size=16";
 const LAST_CLAIM = 250;
 /** A child that has not exited this long after its deadline is blocked. */
 const KILL_MARGIN = 1000;
+const RECOVERY_PAUSE = 500;
 
 export interface Ending {
   /** Whether it stopped in order, or was killed for a reason of the supervisor's. */
@@ -55,6 +56,8 @@ export class WorkerProcess {
   readonly #answers = new Map<number, (value: boolean | undefined) => void>();
   #tickets = 0;
   #hasStopped = false;
+  #hasLeftNothing = false;
+  #isExcused = false;
   #hasExited = false;
   #isRenewing = false;
   #failure: string | undefined;
@@ -67,6 +70,7 @@ export class WorkerProcess {
     this.#child = fork(PROGRAM, [], {
       // The user's own flags come later, and win.
       execArgv: [...(/semi.space/.test(process.env.NODE_OPTIONS ?? "") ? [] : [SMALL_HEAP]), ...process.execArgv],
+      cwd: brief.cwd,
       env: { ...process.env, [BRIEF]: JSON.stringify(brief) },
       stdio: ["ignore", "inherit", "inherit", "ipc", "pipe"],
     });
@@ -97,6 +101,11 @@ export class WorkerProcess {
     if (this.#child.connected) this.#child.send({ jobwright: order } satisfies Envelope<Order>, () => {});
   }
 
+  /** A Ctrl-Z suspends a process that is too young to have a handler for it. */
+  thaw(): void {
+    if (!this.isReady && this.pid) this.#child.kill("SIGCONT");
+  }
+
   /** Resolves to nothing if the process ends first. */
   ask(question: Question): Promise<boolean | undefined> {
     if (this.#hasExited) return Promise.resolve(undefined);
@@ -109,6 +118,7 @@ export class WorkerProcess {
   async stop(timeout: number): Promise<void> {
     this.isRetiring = true;
     this.order({ type: "stop", timeout });
+    this.thaw();
     if (!(await endsWithin(timeout + KILL_MARGIN, this.exited)))
       this.#kill("Worker did not stop in time, and is killed");
     await this.exited;
@@ -125,10 +135,13 @@ export class WorkerProcess {
     if (news.type === "ready") this.isReady = true;
     else if (news.type === "busy") this.hasRunJob = true;
     else if (news.type === "retiring") this.isRetiring = true;
-    else if (news.type === "stopped") this.#hasStopped = true;
+    else if (news.type === "excused") this.#isExcused = true;
     else if (news.type === "failed") this.#failure = news.message;
     else if (news.type === "beat") this.#workers.add(news.key.slice(LEASE_PREFIX.length));
-    else if (news.type === "answer") {
+    else if (news.type === "stopped") {
+      this.#hasStopped = true;
+      this.#hasLeftNothing = news.hasLeftNothing;
+    } else if (news.type === "answer") {
       this.#answers.get(news.ticket)?.(news.value);
       this.#answers.delete(news.ticket);
     }
@@ -161,14 +174,20 @@ export class WorkerProcess {
   }
 
   async #recover(): Promise<void> {
-    if (this.#workers.size === 0 || this.#hasStopped) return;
-    const recover = () => recoverJobsOf(this.#runtime, this.#workers, this.#blameFor ?? (() => "crash"));
-    try {
-      await recover();
-      await sleep(LAST_CLAIM);
-      await recover();
-    } catch (error) {
-      this.#runtime.events.report(error, "A dead worker's jobs cannot be recovered until its lease expires");
+    if (this.#workers.size === 0 || this.#hasLeftNothing) return;
+    const blameFor = this.#blameFor ?? (() => (this.#hasStopped || this.#isExcused ? "none" : "crash"));
+    const recover = () => recoverJobsOf(this.#runtime, this.#workers, blameFor);
+    // Through an outage too, since whoever finds the lease expired will count a crash against every job.
+    for (let isFirstTry = true; ; isFirstTry = false) {
+      try {
+        await recover();
+        await sleep(LAST_CLAIM);
+        return await recover();
+      } catch (error) {
+        if (isFirstTry) this.#runtime.events.report(error, "The jobs of a worker that is gone cannot be recovered yet");
+        if (!(error instanceof BackendError) || error instanceof RefusedError) return;
+        await sleep(RECOVERY_PAUSE);
+      }
     }
   }
 }

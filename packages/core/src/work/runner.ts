@@ -1,4 +1,3 @@
-import { setMaxListeners } from "node:events";
 import { performance } from "node:perf_hooks";
 import { clearTimeout, setImmediate, setTimeout } from "node:timers";
 import type { StoredJob } from "../adapter/contract.ts";
@@ -11,10 +10,10 @@ import type { Settler } from "../settle/settler.ts";
 import { INTERRUPTED, type Verdict } from "../settle/verdict.ts";
 import type { Channel } from "../store/channel.ts";
 import type { Step } from "../store/draft.ts";
-import { STALE } from "../store/fold.ts";
 import { startStep } from "../store/steps.ts";
-import { isSuspect, markAlone } from "./crashes.ts";
+import { isSuspect } from "./crashes.ts";
 import { Execution } from "./execution.ts";
+import { Isolation } from "./isolation.ts";
 import type { Lease } from "./lease.ts";
 import type { Overseer } from "./overseer.ts";
 import { HORIZON, Pace } from "./pace.ts";
@@ -24,14 +23,7 @@ const TIME_SLICE = 10;
 /** A job claimed ahead that has not started by now goes back, for an idle worker to take. */
 const LONGEST_HOLD = 2 * HORIZON;
 
-/** Every slot may listen to it. */
-function newController(): AbortController {
-  const controller = new AbortController();
-  setMaxListeners(0, controller.signal);
-  return controller;
-}
-
-interface Parts {
+export interface RunnerParts {
   readonly runtime: Runtime;
   readonly overseer: Overseer | undefined;
   readonly lease: Lease;
@@ -42,7 +34,7 @@ interface Parts {
 /** Starts claimed jobs as slots come free, and passes their verdicts on. */
 export class Runner {
   concurrency = 0;
-  readonly #parts: Parts;
+  readonly #parts: RunnerParts;
   /** Each slot's job. A Set would be simpler, but adding and deleting for every job fills the old heap. */
   readonly #slots: (Execution | undefined)[] = [];
   readonly #freeSlots: number[] = [];
@@ -53,20 +45,19 @@ export class Runner {
   #next = 0;
   /** Claimed, and waiting for their features' word. */
   #admitting = 0;
-  /** Suspects that have a slot here, and wait to run alone. */
-  #isolating = 0;
+  readonly #isolation: Isolation;
   #sliceEnds = 0;
   #isYielding = false;
-  #closed = newController();
   #isOpen = true;
   #holdTimer: NodeJS.Timeout | undefined;
 
-  constructor(parts: Parts) {
+  constructor(parts: RunnerParts) {
     this.#parts = parts;
+    this.#isolation = new Isolation(parts);
   }
 
   get held(): number {
-    return this.#waiting.length - this.#next + this.#admitting + this.#isolating + this.#runningCount;
+    return this.#waiting.length - this.#next + this.#admitting + this.#isolation.waiting + this.#runningCount;
   }
 
   get runningCount(): number {
@@ -81,7 +72,8 @@ export class Runner {
     const { concurrency, held } = this;
     const { runtime, overseer } = this.#parts;
     if (concurrency === 0 || runtime.solitude.isWanted) return 0;
-    const allowed = (overseer?.jobsLeft ?? Number.POSITIVE_INFINITY) - (held - this.#runningCount - this.#isolating);
+    const allowed =
+      (overseer?.jobsLeft ?? Number.POSITIVE_INFINITY) - (held - this.#runningCount - this.#isolation.waiting);
     const lookAhead = this.#pace.lookAhead(performance.now());
     // In halves, so that the backend fetches one while the other runs.
     return Math.min(concurrency + lookAhead - held, concurrency + Math.ceil(lookAhead / 2), allowed);
@@ -111,7 +103,7 @@ export class Runner {
   /** Starts no more jobs. */
   close(): void {
     this.#isOpen = false;
-    this.#closed.abort();
+    this.#isolation.close();
     clearTimeout(this.#holdTimer);
     this.#holdTimer = undefined;
     this.handBack();
@@ -119,7 +111,7 @@ export class Runner {
 
   reopen(): void {
     this.#isOpen = true;
-    this.#closed = newController();
+    this.#isolation.reopen();
   }
 
   /** Only for a process that is about to exit, since these jobs' code has not stopped. */
@@ -204,7 +196,8 @@ export class Runner {
       }
       const execution = new Execution(runtime, definition, job, now);
       if (execution.notes.crashes && isSuspect(execution.notes, runtime.backend.now())) {
-        await this.#isolate(slot, job, definition);
+        // It keeps this slot even while it runs in another process, so that the pool's concurrency holds.
+        await this.#isolation.run(job, this.#starter(slot, definition));
         now = performance.now();
       } else now = this.#end(slot, execution, await this.#begin(slot, execution));
     } while (this.#busySlots <= this.concurrency && this.#canStart(now));
@@ -237,45 +230,22 @@ export class Runner {
     return now;
   }
 
-  /** A suspect keeps its slot here even while it runs in another process, so that the pool's concurrency holds. */
-  async #isolate(slot: number, job: StoredJob, definition: Definition): Promise<void> {
-    const { overseer, settler } = this.#parts;
-    if (!overseer && (await this.#runAlone(slot, job, definition))) return;
-    this.#isolating++;
-    await overseer?.isolate(job, this.#closed.signal);
-    this.#isolating--;
-    // It changes nothing if another process has taken the job.
-    settler.handBack(job);
-  }
-
   /** Takes over a suspect that another worker holds, if it still does, and runs it. */
   async adopt(job: StoredJob): Promise<void> {
     const { runtime } = this.#parts;
     const definition = runtime.config.registry.find(job.name);
     if (!definition) return;
     const slot = this.#takeSlot();
-    await inRuntime(runtime, () => this.#runAlone(slot, job, definition));
+    await inRuntime(runtime, () => this.#isolation.runHere(job, this.#starter(slot, definition)));
     this.#freeSlots.push(slot);
     this.#parts.settler.notifyIfIdle();
   }
 
-  /** Waits until the app runs nothing else in this process. Resolves to whether the job ran. */
-  async #runAlone(slot: number, job: StoredJob, definition: Definition): Promise<boolean> {
-    const { runtime, lease, channel, settler } = this.#parts;
-    this.#isolating++;
-    const leave = await runtime.solitude.enter(this.#closed.signal);
-    const mayStart = leave && this.#isOpen && lease.holdsAt(performance.now());
-    const marked = mayStart ? await channel.submit(markAlone(job, lease.worker)).catch(() => STALE) : STALE;
-    this.#isolating--;
-    if (typeof marked !== "symbol") {
-      const execution = new Execution(runtime, definition, marked, performance.now());
-      if (this.#isOpen) this.#end(slot, execution, await this.#begin(slot, execution));
-      else settler.handBack(marked);
-      // Until its mark is gone, the next job's crash would count against this one.
-      await settler.idle();
-    }
-    leave?.();
-    return marked !== STALE;
+  #starter(slot: number, definition: Definition) {
+    return async (job: StoredJob) => {
+      const execution = new Execution(this.#parts.runtime, definition, job, performance.now());
+      this.#end(slot, execution, await this.#begin(slot, execution));
+    };
   }
 
   /** Whatever waits now and still waits when the timer fires has waited too long. */

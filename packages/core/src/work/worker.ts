@@ -43,6 +43,10 @@ export function checkHasJobs({ config }: Runtime): void {
 
 /** Wires one pool's parts together, and takes them through start, quiet and stop. */
 export class Worker implements EmbeddedWorker {
+  /** Whether it has stored every outcome and given up its lease. */
+  hasLeftNothing = false;
+  /** Whether it has handed back jobs whose code had not stopped. */
+  hasCutJobsShort = false;
   readonly #runtime: Runtime;
   readonly #pool: Pool;
   readonly #claims: boolean;
@@ -177,7 +181,10 @@ export class Worker implements EmbeddedWorker {
       for (const execution of this.running) execution.interrupt(reason);
       await endsWithin(lead, this.#finishing);
     }
-    if (isExiting) for (const { runner } of this.#lanes) runner.handBackRunning();
+    if (isExiting) {
+      this.hasCutJobsShort ||= this.runningCount > 0;
+      for (const { runner } of this.#lanes) runner.handBackRunning();
+    }
     await endsWithin(LAST_WRITES, Promise.all(this.#lanes.map(({ channel }) => channel.idle())));
     const isAllSent = this.#lanes.every(({ channel }) => channel.isIdle);
     const holdsNothing = this.#lanes.every(({ runner }) => runner.held === 0);
@@ -249,7 +256,10 @@ export class Worker implements EmbeddedWorker {
     await this.#heartbeat.stop();
     if (this.#abandoned.signal.aborted) return;
     // A lease that stays behind covers no job, and another worker deletes it.
-    await this.#lease.release().catch(() => {});
+    this.hasLeftNothing = await this.#lease.release().then(
+      () => true,
+      () => false,
+    );
     this.#runtime.workers.delete(this);
   }
 
