@@ -51,6 +51,36 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  chaos:
+    dependencies:
+      '@jobwright/core':
+        specifier: workspace:^
+        version: link:../packages/core
+      '@jobwright/mysql':
+        specifier: workspace:^
+        version: link:../packages/mysql
+      '@jobwright/postgres':
+        specifier: workspace:^
+        version: link:../packages/postgres
+      '@jobwright/rabbitmq':
+        specifier: workspace:^
+        version: link:../packages/rabbitmq
+      '@jobwright/redis':
+        specifier: workspace:^
+        version: link:../packages/redis
+      '@jobwright/sqlite':
+        specifier: workspace:^
+        version: link:../packages/sqlite
+      '@jobwright/test-servers':
+        specifier: workspace:^
+        version: link:../test-servers
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+      pure-rand:
+        specifier: ^8.4.2
+        version: 8.4.2
+
   conformance-tests:
     dependencies:
       '@jobwright/core':

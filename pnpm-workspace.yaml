@@ -2,6 +2,7 @@ packages:
   - packages/*
   - conformance-tests
   - test-servers
+  - chaos
   - examples/*
 
 onlyBuiltDependencies:

@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
-    include: ["{packages/*,conformance-tests,test-servers,examples/*}/test/**/*.test.{js,ts}"],
+    include: ["{packages/*,conformance-tests,test-servers,chaos,examples/*}/test/**/*.test.{js,ts}"],
     globalSetup: ["test-servers/dist/global-setup.js"],
     testTimeout: 30_000,
     hookTimeout: 60_000,

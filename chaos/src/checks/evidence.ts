@@ -1,0 +1,42 @@
+import type { History, Run, Story } from "../ledger/history.ts";
+
+export interface DeadJob {
+  readonly id: string;
+  readonly seq: number;
+  /** Their names, oldest first. */
+  readonly errors: readonly string[];
+}
+
+/** The only things that Jobwright is asked, once all workers have stopped. */
+export interface FinalState {
+  readonly left: Readonly<Record<"ready" | "scheduled" | "running" | "blocked", number>>;
+  readonly dead: readonly DeadJob[];
+}
+
+export interface Terms {
+  readonly lease: number;
+  /** Whether plain jobs travel through a broker, which promises less about repeats. */
+  readonly isBroker: boolean;
+}
+
+export interface Evidence extends History, Terms {
+  readonly left: FinalState["left"];
+  readonly deadJobs: ReadonlyMap<number, DeadJob>;
+  /** A ledger time, as seconds into the run. */
+  time(at: number): string;
+}
+
+export function evidenceOf(history: History, { left, dead }: FinalState, terms: Terms): Evidence {
+  const began = history.entries[0]?.at ?? 0;
+  const time = (at: number) => `${((at - began) / 1000).toFixed(3)} s`;
+  return { ...history, ...terms, left, deadJobs: new Map(dead.map((job) => [job.seq, job])), time };
+}
+
+/** A job's runs in words, for a violation. */
+export function tell({ ticket, runs }: Story, { time }: Evidence): string {
+  const tellRun = ({ execution, process, start, end, outcome, stored }: Run) =>
+    `attempt ${execution} in process ${process.pid} on ${process.machine} at ${time(start)}, ` +
+    (end === undefined ? "unfinished" : `${outcome} at ${time(end)}`) +
+    (stored === undefined ? "" : `, stored at ${time(stored)}`);
+  return `Job ${ticket.seq} (${ticket.kind}; ${runs.map(tellRun).join("; ") || "never started"})`;
+}

@@ -1,0 +1,28 @@
+// Which faults hit which process.
+import type { Fault, FaultKind } from "../ledger/entries.ts";
+import type { History, Process } from "../ledger/history.ts";
+
+export const KILLS: readonly FaultKind[] = ["child kill", "machine kill", "silent machine loss"];
+
+const hits = (fault: Fault, { pid, boot }: Process) => fault.pid === pid || fault.boot === boot;
+
+export const killOf = (process: Process, { faults }: History) =>
+  faults.find((fault) => KILLS.includes(fault.kind) && hits(fault, process));
+
+export const deployOf = (process: Process, { faults }: History) =>
+  faults.find((fault) => fault.kind === "deploy" && hits(fault, process));
+
+/** When, at the earliest, chaos or a pill killed it. */
+export function deathOf(process: Process, history: History): { cause: FaultKind | "pill"; at: number } | undefined {
+  const last = process.runs.at(-1);
+  if (last?.outcome === "crashed") return { cause: "pill", at: last.start };
+  const kill = killOf(process, history);
+  return kill && { cause: kill.kind, at: kill.from };
+}
+
+/** The faults of a machine's or the producer's connections that touch a span of time. */
+export function linkFaults(link: string, from: number, to: number, { faults }: History): Fault[] {
+  return faults.filter(
+    (fault) => (fault.link === link || fault.kind === "server kill") && fault.from <= to && fault.to >= from,
+  );
+}

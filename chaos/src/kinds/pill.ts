@@ -1,0 +1,28 @@
+import type { Ticket } from "../ledger/entries.ts";
+import { witnessRun } from "../witness.ts";
+import { ChaosJob, type Kind } from "./kind.ts";
+
+const COUNTED_CRASHES = 3;
+
+class PillJob extends ChaosJob {
+  static jobName = "chaos.pill";
+
+  override async perform(ticket: Ticket) {
+    witnessRun(this, ticket)("crashed");
+    process.kill(process.pid, "SIGKILL");
+  }
+}
+
+export const pill: Kind = {
+  name: "pill",
+  job: PillJob,
+  share: 5,
+  ending: { dead: "CrashError" },
+  *check(stories, { isBroker }) {
+    // A broker does not count a plain job's first crash.
+    const most = COUNTED_CRASHES + (isBroker ? 1 : 0);
+    for (const { ticket, runs } of stories) {
+      if (runs.length > most) yield `Job ${ticket.seq} ended ${runs.length} processes, and may end only ${most}.`;
+    }
+  },
+};

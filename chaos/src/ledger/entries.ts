@@ -1,0 +1,47 @@
+/** Milliseconds on a monotonic clock that all the processes of a machine share. */
+export const now = () => Number(process.hrtime.bigint() / 1000n) / 1000;
+
+/** A job's only argument: its number in the run, its kind, and whatever the kind drew for it. */
+export type Ticket<Drawn = unknown> = { readonly seq: number; readonly kind: string } & Drawn;
+
+export type Outcome = "succeeded" | "failed" | "aborted" | "crashed";
+
+export type FaultKind =
+  "child kill" | "machine kill" | "silent machine loss" | "deploy" | "cut" | "lost reply" | "partition" | "server kill";
+
+export interface Fault {
+  readonly kind: FaultKind;
+  /** Just before it began, and just after it was over. */
+  readonly from: number;
+  readonly to: number;
+  /** The machine whose connections it hit, or `PRODUCER`. A server kill hits all. */
+  readonly link?: string;
+  /** The one process that it hit. */
+  readonly pid?: number;
+  /** The one start of `jobwright work` whose processes it hit. */
+  readonly boot?: string;
+}
+
+export const PRODUCER = "producer";
+
+export type Fact =
+  // By the producer.
+  | { type: "asked"; tickets: Ticket[] }
+  | { type: "acknowledged"; seqs: number[] }
+  | { type: "rejected"; seqs: number[]; error: string; mayBeStored: boolean }
+  // By whoever does the damage.
+  | { type: "fault"; fault: Fault }
+  | { type: "exited"; machine: string; boot: string; how: string }
+  // By jobs. `run` counts a process's runs.
+  | { type: "started"; run: number; seq: number; execution: number; priority: number }
+  | { type: "ended"; run: number; outcome: Outcome }
+  | { type: "given up"; seq: number; error: string }
+  // By a worker's config file.
+  | { type: "loaded"; machine: string; boot: string }
+  | { type: "uncaught"; error: string }
+  | { type: "beat"; worker: string }
+  | { type: "stored"; run: number }
+  | { type: "recovered"; id: string; worker: string }
+  | { type: "logged"; text: string };
+
+export type Entry = Fact & { readonly at: number; readonly pid: number };

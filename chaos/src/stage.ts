@@ -1,0 +1,70 @@
+import { mkdirSync } from "node:fs";
+import { type App, configure } from "@jobwright/core";
+import type { Backend } from "./backends.ts";
+import { type Entry, PRODUCER } from "./ledger/entries.ts";
+import { LedgerReader } from "./ledger/reader.ts";
+import { openLedger, type Write } from "./ledger/writer.ts";
+import { type Link, openLink } from "./link.ts";
+import { Machine, type WorkerOptions } from "./machine.ts";
+import { ledgerLogger } from "./witness.ts";
+
+/** One namespace of a backend, with its ledger, its producer and its machines. */
+export class Stage {
+  readonly backend: Backend;
+  readonly folder: string;
+  readonly write: Write;
+  readonly producerLink: Link;
+  readonly app: App;
+  readonly machines: Machine[] = [];
+  readonly #options: WorkerOptions;
+  readonly #reader: LedgerReader;
+  readonly #workers = new Set<number>();
+  #seen = 0;
+  #named = 0;
+
+  /** Clears it all away once `play` has ended. */
+  static async use<T>(backend: Backend, folder: string, options: WorkerOptions, play: (stage: Stage) => Promise<T>) {
+    mkdirSync(folder);
+    const stage = new Stage(backend, folder, options, await openLink(PRODUCER, backend));
+    try {
+      return await play(stage);
+    } finally {
+      await Promise.all(stage.machines.map((machine) => machine.destroy()));
+      await stage.app.close();
+      await stage.producerLink.proxy?.close();
+    }
+  }
+
+  private constructor(backend: Backend, folder: string, options: WorkerOptions, link: Link) {
+    this.backend = backend;
+    this.folder = folder;
+    this.write = openLedger(folder);
+    this.producerLink = link;
+    this.app = configure({ url: link.url, namespace: options.namespace, logger: ledgerLogger(this.write) });
+    this.#options = options;
+    this.#reader = new LedgerReader(folder);
+  }
+
+  async addMachine(): Promise<Machine> {
+    const link = await openLink(`machine${++this.#named}`, this.backend);
+    const machine = new Machine(link, this.folder, this.write, this.#options);
+    this.machines.push(machine);
+    await this.working(machine);
+    return machine;
+  }
+
+  entries(): readonly Entry[] {
+    return this.#reader.read();
+  }
+
+  /** Waits until the machine has a child that has taken a lease. */
+  working(machine: Machine) {
+    return machine.working((pid) => {
+      if (this.#workers.has(pid)) return true;
+      const entries = this.entries();
+      for (const entry of entries.slice(this.#seen)) if (entry.type === "beat") this.#workers.add(entry.pid);
+      this.#seen = entries.length;
+      return this.#workers.has(pid);
+    });
+  }
+}

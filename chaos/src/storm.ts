@@ -1,0 +1,92 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { App } from "@jobwright/core";
+import type { Backend } from "./backends.ts";
+import { isMissing } from "./checks/endings.ts";
+import { type DeadJob, type Evidence, evidenceOf, type FinalState } from "./checks/evidence.ts";
+import { now, type Ticket } from "./ledger/entries.ts";
+import { historyOf } from "./ledger/history.ts";
+import type { WorkerOptions } from "./machine.ts";
+import { planStorm, type Round, type Size } from "./plan.ts";
+import { produce, ROUND } from "./producer.ts";
+import { Saboteur } from "./saboteur.ts";
+import { Stage } from "./stage.ts";
+
+/** With no job started for this long, what is left is stranded. A broker takes up to 24 s to miss a machine. */
+const STALLED_AFTER = 40_000;
+
+/** Runs the jobs through the faults, lets the workers finish, and stops them. */
+export function runStorm(backend: Backend, folder: string, seed: number, size: Size): Promise<Evidence> {
+  const options: WorkerOptions = {
+    namespace: "storm",
+    lease: `${size.lease}ms`,
+    shutdownTimeout: "1s",
+    workers: [{ concurrency: 25 }],
+  };
+  return Stage.use(backend, folder, options, async (stage) => {
+    const terms = { lease: size.lease, isBroker: backend.recipe.isBroker === true };
+    const gather = async () => {
+      const state = await finalState(stage.app);
+      return evidenceOf(historyOf(stage.entries()), state, terms);
+    };
+    const saboteur = new Saboteur(stage);
+    await Promise.all(Array.from({ length: size.machines }, () => stage.addMachine()));
+    await rage(stage, saboteur, planStorm(seed, size, backend.server !== undefined), size.lease);
+    await untilDone(stage, gather);
+    for (const machine of stage.machines) {
+      await stage.working(machine);
+      machine.retire();
+      await saboteur.deploy(machine);
+    }
+    await saboteur.calm();
+    return gather();
+  });
+}
+
+async function rage(stage: Stage, saboteur: Saboteur, rounds: readonly Round[], lease: number): Promise<void> {
+  const { recipe, server } = stage.backend;
+  const enqueues: Promise<void>[] = [];
+  for (const [index, round] of rounds.entries()) {
+    enqueues.push(produce(stage, round.enqueues));
+    if (index === 0 && server && recipe.beforeKills) await enqueues[0]?.then(() => recipe.beforeKills?.(server));
+    await sleep(round.after);
+    await saboteur.strike(round, lease);
+    await sleep(ROUND - round.after);
+    // One more round meets the dead server. The rest would be wasted on it.
+    if (round.fault !== "server kill") await saboteur.serverIsUp();
+  }
+  await Promise.all([...enqueues, saboteur.calm()]);
+}
+
+async function untilDone(stage: Stage, gather: () => Promise<Evidence>): Promise<void> {
+  const calmSince = now();
+  for (;;) {
+    const lastStart = stage
+      .entries()
+      .reduce((last, { type, at }) => (type === "started" ? Math.max(last, at) : last), calmSince);
+    if (now() - lastStart > STALLED_AFTER) return;
+    if (Object.values(await leftIn(stage.app)).every((count) => count === 0)) {
+      // A broker's counts leave out the jobs that workers hold.
+      const evidence = await gather();
+      if (![...evidence.stories.values()].some((story) => isMissing(story, evidence))) return;
+    }
+    await sleep(250);
+  }
+}
+
+async function leftIn(app: App): Promise<FinalState["left"]> {
+  const { ready, scheduled, running, blocked } = (await app.stats()).totals;
+  return { ready, scheduled, running, blocked };
+}
+
+async function finalState(app: App): Promise<FinalState> {
+  const dead: DeadJob[] = [];
+  let cursor: string | null = null;
+  do {
+    const page = await app.jobs.list({ state: "dead", limit: 1000, cursor });
+    for (const { id, arguments: args, errors } of page.jobs) {
+      dead.push({ id, seq: (args?.[0] as Ticket | undefined)?.seq ?? -1, errors: errors.map(({ name }) => name) });
+    }
+    cursor = page.cursor;
+  } while (cursor);
+  return { left: await leftIn(app), dead };
+}
