@@ -1,72 +1,42 @@
-import { describe } from "vitest";
-import { crashCases } from "./behaviour/crashes.ts";
-import { deliveryCases } from "./behaviour/delivery.ts";
-import { failureCases } from "./behaviour/failures.ts";
-import { limitReleaseCases } from "./behaviour/limit-release.ts";
-import { limitCases } from "./behaviour/limits.ts";
-import { orderingCases } from "./behaviour/ordering.ts";
-import { reservationCases } from "./behaviour/reservations.ts";
-import { shutdownCases } from "./behaviour/shutdown.ts";
-import { supervisionCases } from "./behaviour/supervision.ts";
-import { batchCases } from "./contract/batches.ts";
-import { changeCases } from "./contract/changes.ts";
-import { claimCases } from "./contract/claims.ts";
-import { fieldCases } from "./contract/fields.ts";
-import { lifecycleCases } from "./contract/lifecycle.ts";
-import { modelCases } from "./contract/model.ts";
-import { promotionCases } from "./contract/promotion.ts";
-import { raceCases } from "./contract/races.ts";
-import { readingCases } from "./contract/reading.ts";
-import { recordCases } from "./contract/records.ts";
-import { replayCases } from "./contract/replays.ts";
-import { watchCases } from "./contract/watch.ts";
-import { type Case, casesFor } from "./harness/cases.ts";
+import { afterAll, describe, test } from "vitest";
+import { GROUPS } from "./groups.ts";
+import { casesOf, runCase } from "./harness/cases.ts";
+import { loadOpener, type OpenAdapter } from "./harness/open-adapter.ts";
+import { type ConformanceOptions, checkConformanceOptions } from "./harness/options.ts";
+import { Rig } from "./harness/rig.ts";
+import { Summary } from "./harness/summary.ts";
 
 export type { OpenAdapter } from "./harness/open-adapter.ts";
+export type { ConformanceOptions, PrivateServer } from "./harness/options.ts";
 
-export interface ConformanceOptions {
-  /** A module whose default export is an `OpenAdapter`. Child processes load it too. */
-  readonly adapter: URL;
-  /** Heads the suite in reports. */
-  readonly name?: string;
-}
-
-const GROUPS: Record<string, readonly ((test: Case) => void)[]> = {
-  contract: [
-    fieldCases,
-    changeCases,
-    recordCases,
-    claimCases,
-    promotionCases,
-    readingCases,
-    batchCases,
-    lifecycleCases,
-    watchCases,
-    raceCases,
-    replayCases,
-    modelCases,
-  ],
-  "at-least-once": [deliveryCases, failureCases],
-  ordering: [orderingCases, reservationCases],
-  features: [limitCases, limitReleaseCases],
-  "crash recovery": [crashCases, supervisionCases],
-  shutdown: [shutdownCases],
-};
+const TIMEOUT_MS = 120_000;
 
 /** Registers the whole suite with vitest, for one adapter. */
 export function defineConformance(options: ConformanceOptions): void {
-  const href = options?.adapter?.href;
-  if (!href?.startsWith("file:")) {
-    throw new TypeError(
-      "defineConformance needs the file URL of a module, because child processes load it too: " +
-        '{ adapter: new URL("./open-adapter.ts", import.meta.url) }.',
-    );
-  }
-  const test = casesFor(href);
+  checkConformanceOptions(options);
+  const summary = new Summary();
+  let opener: Promise<OpenAdapter> | undefined;
+
   describe(options.name ?? "conformance", () => {
+    afterAll(() => {
+      if (!summary.isEmpty) console.info(summary.toString());
+    });
     for (const [group, topics] of Object.entries(GROUPS)) {
-      describe(group, () => {
-        for (const addCases of topics) addCases(test);
+      // The contract's large batches would hold up the heartbeats of other groups, which mostly wait.
+      describe(group, { concurrent: group !== "contract" }, () => {
+        for (const each of casesOf(topics)) {
+          test.concurrent(each.promise, { timeout: TIMEOUT_MS }, async ({ skip, onTestFinished }) => {
+            opener ??= loadOpener(options.adapter.href);
+            const rig = new Rig(options, await opener);
+            // For a case that times out. Any other cleans up itself, as vitest's hooks wait behind the cases to come.
+            onTestFinished(() => rig.dispose(), TIMEOUT_MS);
+            summary.began();
+            const lack = await runCase(each, rig);
+            if (!lack) return;
+            summary.skipped(`${group}: ${each.promise}`, lack);
+            skip(lack);
+          });
+        }
       });
     }
   });

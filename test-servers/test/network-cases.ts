@@ -4,7 +4,7 @@ import { randomBytes } from "node:crypto";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { BackendError, configure, Job, performAllLater, RefusedError } from "@jobwright/core";
-import { canStart, sharedUrl, startProxy, startServer } from "@jobwright/test-servers";
+import { sharedUrl, startProxy } from "@jobwright/test-servers";
 import { describe, test, vi } from "vitest";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -47,11 +47,8 @@ async function isEmpty(app) {
   if (ready + scheduled + running + blocked > 0) throw new Error("Jobs are left.");
 }
 
-/**
- * `kind` is a test server's. `inClear` is a query string that turns TLS off, and `tracked` one that makes a broker store
- * every job. `killsServer: false` is for a server that is slow to start, and whose package has a kill test of its own.
- */
-export function defineNetworkCases({ kind, inClear = "", tracked = "", killsServer = true }) {
+/** `kind` is a test server's. */
+export function defineNetworkCases({ kind }) {
   const url = sharedUrl(kind);
 
   async function proxied({ onTestFinished }) {
@@ -61,16 +58,6 @@ export function defineNetworkCases({ kind, inClear = "", tracked = "", killsServ
   }
 
   describe.skipIf(!url).concurrent(`${kind}: the network fails`, { timeout: 90_000 }, () => {
-    test("an enqueue whose reply is cut is stored once", async (context) => {
-      const proxy = await proxied(context);
-      const { app, enqueue } = openApp(context, { url: proxy.url + inClear + tracked });
-      await enqueue("first");
-      proxy.dropReplyTo(/the-second/);
-      await enqueue("the-second");
-      context.expect(proxy.droppedReplies()).toBe(1);
-      context.expect((await app.stats()).totals.ready).toBe(2);
-    });
-
     test("with connections cut again and again, every job runs exactly once", async (context) => {
       const proxy = await proxied(context);
       const { app, enqueue, runs, untilEmpty } = openApp(
@@ -112,38 +99,6 @@ export function defineNetworkCases({ kind, inClear = "", tracked = "", killsServ
       context.expect(error.message).toMatch(/ECONNREFUSED/);
       context.expect(JSON.stringify(error, Object.getOwnPropertyNames(error))).not.toContain("s3cr3t-pw");
     });
-
-    test.skipIf(!killsServer || !canStart(kind))(
-      "a killed server loses no acknowledged job and repeats no running one",
-      async (context) => {
-        const server = await startServer(kind);
-        let finish = () => {};
-        const outage = new Promise((resolve) => (finish = resolve));
-        const options = { url: server.url, namespace: freshNamespace(), lease: "4s" };
-        const first = openApp(context, options, () => outage);
-        const second = openApp(context, options);
-        context.onTestFinished(async () => {
-          finish();
-          await Promise.all([first.app.close(), second.app.close()]);
-          await server.destroy();
-        });
-        await first.app.work({ queues: ["slow"] });
-        await second.app.work({ queues: ["other"] });
-        await first.enqueue("running", { queue: "slow" });
-        await first.enqueueAll(upTo(500));
-        await until(() => context.expect(first.runs).toEqual(["running"]));
-
-        await server.kill();
-        await new Promise((resolve) => setTimeout(resolve, 5000));
-        await server.start();
-        await until(() => second.app.work({ queues: ["default"] }));
-        await until(() => context.expect(second.runs.length).toBe(500));
-        finish();
-        await first.untilEmpty();
-        context.expect(first.runs).toEqual(["running"]);
-        context.expect(second.runs.sort((a, b) => a - b)).toEqual(upTo(500));
-      },
-    );
   });
 
   describe.skipIf(!url)(`${kind}: connecting`, { timeout: 90_000 }, () => {

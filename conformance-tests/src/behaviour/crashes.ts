@@ -1,16 +1,9 @@
 import { expect } from "vitest";
 import type { Case } from "../harness/cases.ts";
+import { childRunning } from "../harness/command.ts";
 import { ids, range, sorted } from "../harness/lists.ts";
-import { type Child, childScript } from "../harness/processes.ts";
 import { SHORT_LEASE, SHORT_LEASE_MS, Stage } from "../harness/stage.ts";
 import { leaveTime, until } from "../harness/until.ts";
-
-/** A worker in a child process, once it has started the given task. */
-async function childRunning(stage: Stage, id: string, concurrency = 5): Promise<Child> {
-  const child = stage.spawn([childScript("worker")], { concurrency });
-  await child.until(`it starts the task "${id}"`, () => stage.ledger.runs(id).length > 0);
-  return child;
-}
 
 export function crashCases(anyAdapter: Case): void {
   const test = anyAdapter.needing("multiProcess");
@@ -74,7 +67,7 @@ export function crashCases(anyAdapter: Case): void {
     const stage = await Stage.open(rig, { lease: SHORT_LEASE });
     const tasks = range(300).map((n) => (n === 150 ? { id: "fatal", mishap: "die" as const } : { id: `j${n}` }));
     await stage.enqueueAll(stage.jobs.TaskJob, tasks);
-    await (await childRunning(stage, "fatal", 1)).kill();
+    await (await childRunning(stage, "fatal", { concurrency: 1 })).kill();
     const startedBefore = stage.ledger.ids("start");
     await stage.work();
     await stage.emptied();

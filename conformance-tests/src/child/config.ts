@@ -9,7 +9,9 @@ const ledger = new Ledger(settings.ledger);
 const { adapter, suffer } = withMishaps(await openAdapter());
 const { lease, shutdownTimeout } = settings;
 
-const app = configure({ adapter, jobs: Object.values(taskJobs(ledger, suffer)), lease, shutdownTimeout });
+export const jobs: ReturnType<typeof taskJobs> = taskJobs(ledger, suffer);
+
+const app = configure({ adapter, jobs: Object.values(jobs), lease, shutdownTimeout });
 app.on("quiet", () => ledger.write({ event: "quiet" }));
 
 export default app;

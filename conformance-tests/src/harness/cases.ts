@@ -1,53 +1,44 @@
-import type { Adapter } from "@jobwright/core/adapter";
-import { test } from "vitest";
-import { loadOpener, type OpenAdapter } from "./open-adapter.ts";
-import { Rig } from "./rig.ts";
+import { LACKS, type Need } from "./needs.ts";
+import type { Rig } from "./rig.ts";
 
-const TIMEOUT_MS = 90_000;
-
-const untracked = (difference: string) => (adapter: Adapter) =>
-  adapter.capabilities.untracked === true && `the adapter declares untracked: ${difference}`;
-
-/** What an adapter may declare that it lacks, each with the reason for skipping a case that needs it. */
-const LACKS = {
-  multiProcess: (adapter) => !adapter.capabilities.multiProcess && "the adapter declares multiProcess: false",
-  replays: (adapter) => !adapter.capabilities.replays && "the adapter declares replays: false",
-  listing: untracked("plain jobs cannot be listed or edited"),
-  crashCount: untracked("a plain job's first crash is not counted"),
-  exactOrder: untracked("the order of plain jobs against other jobs is approximate"),
-  watch: (adapter) => !adapter.watch && "the adapter leaves out the optional watch()",
-  inNamespace: (adapter) => !adapter.inNamespace && "the adapter leaves out the optional inNamespace()",
-} satisfies Record<string, (adapter: Adapter) => string | false>;
-
-type Need = keyof typeof LACKS;
+type Check = (rig: Rig) => Promise<void>;
 
 /** Registers one case. Its title is the promise that it checks. */
 export interface Case {
-  (promise: string, check: (rig: Rig) => Promise<void>): void;
+  (promise: string, check: Check): void;
   needing(...needs: Need[]): Case;
 }
 
-export function casesFor(moduleUrl: string): Case {
-  let opener: Promise<OpenAdapter> | undefined;
+export type Topic = (test: Case) => void;
 
-  function withNeeds(needs: readonly Need[]): Case {
-    const register = (promise: string, check: (rig: Rig) => Promise<void>) =>
-      test.concurrent(promise, { timeout: TIMEOUT_MS }, async ({ skip, onTestFinished }) => {
-        opener ??= loadOpener(moduleUrl);
-        const rig = new Rig(moduleUrl, await opener);
-        onTestFinished(() => rig.dispose(), TIMEOUT_MS);
-        for (const need of needs) {
-          const reason = LACKS[need](await rig.open());
-          if (reason) skip(reason);
-        }
-        await check(rig).catch((error) => {
-          if (rig.remarks.length > 0)
-            console.error(`Logged during "${promise}":\n${rig.remarks.slice(-20).join("\n")}`);
-          throw error;
-        });
-      });
-    return Object.assign(register, { needing: (...more: Need[]) => withNeeds([...needs, ...more]) });
+export interface ListedCase {
+  readonly promise: string;
+  readonly needs: readonly Need[];
+  readonly check: Check;
+}
+
+export function casesOf(topics: readonly Topic[]): ListedCase[] {
+  const cases: ListedCase[] = [];
+  const withNeeds = (needs: readonly Need[]): Case =>
+    Object.assign((promise: string, check: Check) => void cases.push({ promise, needs, check }), {
+      needing: (...more: Need[]) => withNeeds([...needs, ...more]),
+    });
+  for (const addCases of topics) addCases(withNeeds([]));
+  return cases;
+}
+
+/** Rejects if the promise is broken. Resolves to the reason if the case does not apply to the adapter. */
+export async function runCase({ promise, needs, check }: ListedCase, rig: Rig): Promise<string | undefined> {
+  try {
+    const adapter = needs.length > 0 && (await rig.open());
+    const lack = adapter && needs.map((need) => LACKS[need](adapter, rig.options)).find(Boolean);
+    if (!lack) await check(rig);
+    await rig.dispose();
+    return lack || undefined;
+  } catch (error) {
+    if (rig.remarks.length > 0) console.error(`Logged during "${promise}":\n${rig.remarks.slice(-20).join("\n")}`);
+    // A broken adapter may fail to close too, which must not hide the first failure.
+    await rig.dispose().catch(() => {});
+    throw error;
   }
-
-  return withNeeds([]);
 }

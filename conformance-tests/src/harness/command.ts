@@ -18,3 +18,10 @@ export async function cliRunning(
   await child.until(`it starts ${tasks}`, () => tasks.every((id) => stage.ledger.runs(id).length > 0));
   return child;
 }
+
+/** An embedded worker in a child process, once it has started the given task. */
+export async function childRunning(stage: Stage, id: string, settings: Partial<ChildSettings> = {}): Promise<Child> {
+  const child = stage.spawn([childScript("worker")], { concurrency: 5, ...settings });
+  await child.until(`it starts the task "${id}"`, () => stage.ledger.runs(id).length > 0);
+  return child;
+}

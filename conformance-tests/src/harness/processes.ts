@@ -21,7 +21,8 @@ export const childScript = (name: string) => fileURLToPath(new URL(`../child/${n
 
 /** Runs Node on the rig's namespace. The process is killed when the case ends. */
 export function startNode(rig: Rig, args: readonly string[], settings: Partial<ChildSettings> = {}): Child {
-  const all = { moduleUrl: rig.moduleUrl, namespace: rig.namespace, suitePid: process.pid, ...settings };
+  const { options, namespace, url } = rig;
+  const all = { moduleUrl: options.adapter.href, namespace, url, suitePid: process.pid, ...settings };
   const child = spawn(process.execPath, args, {
     env: { ...process.env, JOBWRIGHT_CONFORMANCE: JSON.stringify(all) },
     stdio: ["ignore", "pipe", "pipe"],

@@ -2,24 +2,28 @@ import { randomBytes } from "node:crypto";
 import type { Adapter } from "@jobwright/core/adapter";
 import { Client } from "./client.ts";
 import type { OpenAdapter } from "./open-adapter.ts";
+import type { ConformanceOptions } from "./options.ts";
 
 /** One case's namespace, and all that it opened. */
 export class Rig {
   readonly namespace = `t${randomBytes(8).toString("hex")}`;
-  readonly moduleUrl: string;
+  readonly options: ConformanceOptions;
+  /** Where the adapters and processes that are opened from now on connect. */
+  url: string | undefined;
   /** What workers and child processes complained of, shown if the case fails. */
   readonly remarks: string[] = [];
   readonly #open: OpenAdapter;
   readonly #cleanUps: (() => unknown)[] = [];
 
-  constructor(moduleUrl: string, open: OpenAdapter) {
-    this.moduleUrl = moduleUrl;
+  constructor(options: ConformanceOptions, open: OpenAdapter) {
+    this.options = options;
+    this.url = options.url;
     this.#open = open;
   }
 
   /** A new adapter that nothing has been asked of. */
   async open(namespace = this.namespace): Promise<Adapter> {
-    const adapter = await this.#open({ namespace });
+    const adapter = await this.#open({ namespace, url: this.url });
     this.defer(() => adapter.close());
     return adapter;
   }

@@ -17,3 +17,14 @@ export async function until<T>(what: string | (() => string), probe: () => T | P
 
 /** Gives something that must not happen the time to happen. */
 export const leaveTime = (ms = 400) => sleep(ms);
+
+/** Repeats a call until it does not throw, as core does while a backend is away. */
+export async function untilAnswered<T extends object>(what: string, call: () => Promise<T>): Promise<T> {
+  let failure: unknown;
+  const attempt = () =>
+    call().catch((error) => {
+      failure = error;
+      return undefined;
+    });
+  return until(() => `the adapter answers ${what}; it throws ${failure}`, attempt);
+}

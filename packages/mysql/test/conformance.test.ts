@@ -1,13 +1,10 @@
 import { defineConformance } from "@jobwright/conformance";
-import { sharedUrl } from "@jobwright/test-servers";
-import { beforeAll, describe } from "vitest";
+import { describe } from "vitest";
+import { conformanceHooks } from "../../../test-servers/test/conformance-hooks.ts";
 
 for (const kind of ["mariadb", "mysql8"]) {
-  const url = sharedUrl(kind);
-  describe.skipIf(!url)(kind, () => {
-    beforeAll(() => {
-      process.env.CONFORMANCE_MYSQL_URL = url;
-    });
-    defineConformance({ adapter: new URL("./open-adapter.ts", import.meta.url) });
+  const hooks = conformanceHooks(kind);
+  describe.skipIf(!hooks.url)(kind, () => {
+    defineConformance({ adapter: new URL("./open-adapter.ts", import.meta.url), ...hooks });
   });
 }

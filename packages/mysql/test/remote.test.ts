@@ -10,5 +10,4 @@ function lend(uri) {
   return { adapter, check: () => pool.query("select 1"), end: () => pool.end() };
 }
 
-const inClear = "?ssl-mode=disabled&get-server-public-key=true";
-for (const kind of KINDS) defineRemoteCases({ kind, query, lend, inClear });
+for (const kind of KINDS) defineRemoteCases({ kind, query, lend });

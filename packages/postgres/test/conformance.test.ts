@@ -1,11 +1,9 @@
 import { defineConformance } from "@jobwright/conformance";
-import { sharedUrl } from "@jobwright/test-servers";
 import { describe } from "vitest";
+import { conformanceHooks } from "../../../test-servers/test/conformance-hooks.ts";
 
-const url = sharedUrl("postgres");
-// In the environment, so that the suite's child processes use the same server.
-process.env.CONFORMANCE_POSTGRES_URL = url;
+const hooks = conformanceHooks("postgres");
 
-describe.skipIf(!url)("postgres", () => {
-  defineConformance({ adapter: new URL("./open-adapter.ts", import.meta.url) });
+describe.skipIf(!hooks.url)("postgres", () => {
+  defineConformance({ adapter: new URL("./open-adapter.ts", import.meta.url), ...hooks });
 });

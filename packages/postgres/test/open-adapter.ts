@@ -1,3 +1,3 @@
 import { postgres } from "@jobwright/postgres";
 
-export default ({ namespace }) => postgres({ url: process.env.CONFORMANCE_POSTGRES_URL, namespace });
+export default ({ namespace, url }) => postgres({ url, namespace });

@@ -5,8 +5,6 @@ import { describe, expect, test } from "vitest";
 import { openApp } from "../../../test-servers/test/network-cases.ts";
 
 const url = sharedUrl("pgbouncer");
-// In the environment, so that the suite's child processes use the same server.
-process.env.CONFORMANCE_POSTGRES_URL = url;
 
 describe.skipIf(!url)("pgbouncer", () => {
   test("a wrong password is refused", async (context) => {
@@ -14,5 +12,5 @@ describe.skipIf(!url)("pgbouncer", () => {
     await expect(openApp(context, { url: wrong }).enqueue(1)).rejects.toThrow(RefusedError);
   });
 
-  defineConformance({ adapter: new URL("./open-adapter.ts", import.meta.url) });
+  defineConformance({ adapter: new URL("./open-adapter.ts", import.meta.url), url });
 });

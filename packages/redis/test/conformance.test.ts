@@ -1,11 +1,9 @@
 import { defineConformance } from "@jobwright/conformance";
-import { sharedUrl } from "@jobwright/test-servers";
 import { describe } from "vitest";
+import { conformanceHooks } from "../../../test-servers/test/conformance-hooks.ts";
 
-const url = sharedUrl("redis");
-// In the environment, so that the suite's child processes use the same server.
-process.env.CONFORMANCE_REDIS_URL = url;
+const hooks = conformanceHooks("redis");
 
-describe.skipIf(!url)("redis", () => {
-  defineConformance({ adapter: new URL("./open-adapter.ts", import.meta.url) });
+describe.skipIf(!hooks.url)("redis", () => {
+  defineConformance({ adapter: new URL("./open-adapter.ts", import.meta.url), ...hooks });
 });

@@ -1,3 +1,3 @@
 import { redis } from "@jobwright/redis";
 
-export default ({ namespace }) => redis({ url: process.env.CONFORMANCE_REDIS_URL, namespace });
+export default ({ namespace, url }) => redis({ url, namespace });

@@ -17,7 +17,7 @@ export function sqlStorage(dialect: Dialect): Omit<Adapter, "watch" | "inNamespa
   const { remote } = dialect;
   const queries = compileQueries(dialect);
   return {
-    capabilities: { multiProcess: true, replays: remote !== undefined },
+    capabilities: { multiProcess: true, replays: remote !== undefined, localClock: remote === undefined },
     migrate: ({ apply }) => migrate(dialect, apply),
     migrationSql: () => migrationSql(dialect),
     exchange: remote

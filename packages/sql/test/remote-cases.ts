@@ -16,13 +16,12 @@ const CLI = join(ROOT, "packages/core/bin/jobwright.js");
 
 /**
  * `kind` is a test server's. `query(url, sql)` runs one or more statements with the bare driver. `lend(url)` returns
- * `{ adapter, check, end }`: an adapter on a pool of the user's, a query on that pool, and the pool's end. `inClear` is
- * a query string that turns TLS off.
+ * `{ adapter, check, end }`: an adapter on a pool of the user's, a query on that pool, and the pool's end.
  */
-export function defineRemoteCases({ kind, query, lend, inClear = "" }) {
+export function defineRemoteCases({ kind, query, lend }) {
   const url = sharedUrl(kind);
 
-  defineNetworkCases({ kind, inClear });
+  defineNetworkCases({ kind });
 
   describe.skipIf(!url)(`${kind}: setting up`, { timeout: 90_000 }, () => {
     test("a schema newer than the code is refused", async (context) => {

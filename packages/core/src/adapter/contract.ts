@@ -229,6 +229,8 @@ export interface Capabilities {
    * False promises instead that an exchange always ends, and that one which throws has written nothing.
    */
   readonly replays: boolean;
+  /** The backend has no clock but that of each process that opens it, as with a file. They must share one machine. */
+  readonly localClock?: boolean;
   /**
    * For a broker. A plain job (see `isPlain`), added in a change that does nothing but add, then travels outside the
    * store until it is moved or redelivered:
