@@ -35,7 +35,10 @@ export function claimCases(test: Case): void {
     ];
     await client.add(...jobs.toReversed().map((each, n) => ({ ...each, at: PAST + n })));
     for (const start of [0, 5, 10, 15]) {
-      expect(ids((await client.claim({ limit: 5 })).claimed)).toEqual(ids(jobs.slice(start, start + 5)));
+      expect(
+        ids((await client.claim({ limit: 5 })).claimed),
+        "the next five by priority, rank and id, lowest first",
+      ).toEqual(ids(jobs.slice(start, start + 5)));
     }
   });
 
@@ -126,7 +129,7 @@ export function claimCases(test: Case): void {
     );
     const take = async (pattern: string, limit: number) =>
       ids((await client.claim({ limit, picks: picks([pattern]), except: ["p", "unknown"] })).claimed);
-    expect(await take("p", 9), "a pick by name").toEqual([]);
+    expect(await take("p", 9), "a pick that names an excepted queue").toEqual([]);
     expect(await take("p*", 1), "prefix*").toEqual(["px0"]);
     expect(await take("*", 3), "*, which keeps its merged order").toEqual(["z", "px1", "P0"]);
     expect((await client.claim()).claimed, "a claim without except").toHaveLength(5);

@@ -13,7 +13,9 @@ export function fieldCases(test: Case): void {
     );
     const stamp = await client.add(...jobs);
     for (const write of jobs) {
-      expect(await client.jobs(write.id), `read of a ${write.state} job`).toEqual([asStored(write, stamp)]);
+      expect(await client.jobs(write.id), `read of a ${write.state} job, once its exchange has resolved`).toEqual([
+        asStored(write, stamp),
+      ]);
       expect(await client.find({ state: write.state }), `find of ${write.state}`).toEqual([asStored(write, stamp)]);
     }
   });
@@ -25,8 +27,11 @@ export function fieldCases(test: Case): void {
       .flatMap((priority) => ranks.map((rank) => ({ priority, rank })))
       .map((turn, n) => job(`j${99 - n}`, { ...turn, at: n % 2 ? 0 : Date.UTC(9999, 11, 31) + 1 }));
     const stamp = await client.add(...jobs.toReversed());
-    expect(sortedBy("id", await client.jobs(...ids(jobs)))).toEqual(jobs.toReversed().map((j) => asStored(j, stamp)));
-    expect((await client.claim()).claimed).toMatchObject(
+    expect(
+      sortedBy("id", await client.jobs(...ids(jobs))),
+      "32-bit priorities, and 53-bit ranks and times, read back",
+    ).toEqual(jobs.toReversed().map((j) => asStored(j, stamp)));
+    expect((await client.claim()).claimed, "their order in a claim").toMatchObject(
       jobs.map(({ id, priority, rank, at }) => ({ id, priority, rank, at })),
     );
   });
@@ -52,12 +57,15 @@ export function fieldCases(test: Case): void {
 
   test("names that differ only in letter case, accents or trailing spaces are different names", async (rig) => {
     const client = await rig.connect();
-    await client.apply(
-      ...LOOKALIKES.map((text, n) => ({
-        add: [job(`r${n}`, { queue: text, name: text }), job(`b${n}`, { state: "blocked", owner: text })],
-        records: [{ key: text, stamp: null, value: `${n}` }],
-      })),
-    );
+    const changes = LOOKALIKES.map((text, n) => ({
+      add: [job(`r${n}`, { queue: text, name: text }), job(`b${n}`, { state: "blocked", owner: text })],
+      records: [{ key: text, stamp: null, value: `${n}` }],
+    }));
+    const { conflicts } = await client.exchange({ changes });
+    expect(
+      conflicts.map((n) => LOOKALIKES[n]),
+      "keys that were taken for a lookalike",
+    ).toEqual([]);
     expect((await client.adapter.count()).queues, "one count per queue").toHaveLength(LOOKALIKES.length + 1);
     for (const [n, text] of LOOKALIKES.entries()) {
       const read = await client.adapter.read({ keys: [text], lines: [{ line: text, limit: 9 }] });

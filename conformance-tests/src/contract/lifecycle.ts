@@ -18,7 +18,11 @@ async function expectApart(clients: readonly Client[]): Promise<void> {
   for (const [n, client] of clients.entries()) {
     const own = [{ payload: `${n}` }];
     const read = await client.adapter.read({ ids: ["ready"], keys: ["k"], lines: [{ line: "line", limit: 9 }] });
-    expect(read, "read").toMatchObject({ jobs: own, lines: [own], records: [{ value: `${n}` }] });
+    expect(read, "read, which must show its own namespace alone").toMatchObject({
+      jobs: own,
+      lines: [own],
+      records: [{ value: `${n}` }],
+    });
     expect(await client.scan(""), "scan").toMatchObject([{ value: `${n}` }]);
     expect(await client.find({ state: "scheduled" }), "find").toMatchObject(own);
     expect((await client.adapter.count()).queues, "count").toMatchObject([{ ready: 1, blocked: 1, running: 0 }]);

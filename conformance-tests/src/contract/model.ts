@@ -30,7 +30,7 @@ async function compareStep(client: Client, model: MemoryStore, next: Step): Prom
   });
   const actual = await client.adapter.exchange(exchange);
   const expected = model.exchange(exchange, actual.now);
-  expect(actual.conflicts, "conflicts").toEqual(expected.conflicts);
+  expect(actual.conflicts, "conflicts, against the model's").toEqual(expected.conflicts);
   expect(actual.claimed, "claimed jobs").toEqual(expected.claimed);
   expect(timeless(actual.records), "observed records").toEqual(timeless(expected.records));
   const jobsLeft = model.find({ state: "ready", limit: 1 }).jobs.length > 0;
@@ -69,6 +69,12 @@ export function modelCases(test: Case): void {
       await compareListings(client, model);
     });
     // The time limit ends a long search for a smaller failing example, before the case itself times out.
-    await fc.assert(agrees, { seed: 20_270_103, numRuns: 20, skipAllAfterTimeLimit: 60_000 });
+    const run = await fc.check(agrees, { seed: 20_270_103, numRuns: 20, skipAllAfterTimeLimit: 60_000 });
+    if (!run.failed) return;
+    if (!run.counterexample) throw new Error("The adapter took more than a minute for 600 small exchanges.");
+    const steps = run.counterexample[0].map((each, n) => `${n + 1}. ${JSON.stringify(each)}`).join("\n");
+    throw new Error(`The adapter and the memory model differ after these exchanges on empty storage:\n${steps}`, {
+      cause: run.errorInstance,
+    });
   });
 }

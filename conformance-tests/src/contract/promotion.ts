@@ -45,8 +45,11 @@ export function promotionCases(test: Case): void {
     await until("the scheduled job is claimed", async () => {
       const asked = await client.now();
       const { claimed, now } = await client.claim();
-      if (claimed.length > 0) expect(now, "the time of the claim that took it").toBeGreaterThanOrEqual(at);
-      else expect(asked, "the time before a claim that left it").toBeLessThan(at);
+      if (claimed.length > 0)
+        expect(now, "a job was claimed before it was due; the claim's time against the job's").toBeGreaterThanOrEqual(
+          at,
+        );
+      else expect(asked, "a claim left a job that was due; the time before it against the job's").toBeLessThan(at);
       return claimed.length > 0;
     });
   });
@@ -54,18 +57,18 @@ export function promotionCases(test: Case): void {
   test("nextAt is when the next scheduled job is due, or null if there is none", async (rig) => {
     const client = await rig.connect();
     const nextAt = async () => (await client.claim()).nextAt;
-    expect(await nextAt(), "with no jobs").toBeNull();
+    expect(await nextAt(), "nextAt with no jobs").toBeNull();
     await client.add(
       job("dead", { state: "dead", at: FUTURE - 9 }),
       job("blocked", { state: "blocked", at: FUTURE - 9 }),
     );
-    expect(await nextAt(), "with jobs, but none scheduled").toBeNull();
+    expect(await nextAt(), "nextAt with jobs, but none scheduled").toBeNull();
     await client.add(job("late", { state: "scheduled", at: FUTURE + 1, priority: -1 }), job("ready"));
-    expect(await nextAt(), "after a claim that took some jobs").toBe(FUTURE + 1);
+    expect(await nextAt(), "nextAt after a claim that took some jobs").toBe(FUTURE + 1);
     await client.add(job("soon", { state: "scheduled", at: FUTURE }), job("due", { state: "scheduled", at: PAST }));
-    expect(await nextAt(), "after a sooner job was added").toBe(FUTURE);
+    expect(await nextAt(), "nextAt after a sooner job was added").toBe(FUTURE);
     await client.apply({ remove: [await client.job("soon")] });
-    expect(await nextAt(), "after that job was removed").toBe(FUTURE + 1);
+    expect(await nextAt(), "nextAt after that job was removed").toBe(FUTURE + 1);
   });
 
   test("a scheduled job that is moved is due at its new time only", async (rig) => {

@@ -44,7 +44,11 @@ export function raceCases(test: Case): void {
         return taken.length >= jobs.length;
       });
     await Promise.all(clients.map(work));
-    expect(sorted(taken)).toEqual(sorted(ids(jobs)));
+    expect(
+      taken.filter((id, n) => taken.indexOf(id) < n),
+      "jobs that were handed out twice",
+    ).toEqual([]);
+    expect(sorted(taken), "the claimed jobs").toEqual(sorted(ids(jobs)));
   });
 
   test("of racing changes that expect one stamp, or one absent record, exactly one applies", async (rig) => {
@@ -110,7 +114,10 @@ export function raceCases(test: Case): void {
         for (const _ of range(8)) await until("an update applies", () => increment(client, n));
       }),
     );
-    expect(await clients[0].scan("")).toMatchObject([{ value: "32" }, { value: "32" }]);
+    expect(await clients[0].scan(""), "two counters, after 32 increments that applied").toMatchObject([
+      { value: "32" },
+      { value: "32" },
+    ]);
   });
 
   test("read finds a job exactly once while it changes state", async (rig) => {
@@ -123,7 +130,9 @@ export function raceCases(test: Case): void {
         await new Promise(setImmediate);
       }
     };
-    await readDuring(write, async () => expect(ids(await reader.jobs("a"))).toEqual(["a"]));
+    await readDuring(write, async () =>
+      expect(ids(await reader.jobs("a")), "copies of a job that is moving").toEqual(["a"]),
+    );
   });
 
   test("read never shows a line as it was before the records", async (rig) => {

@@ -32,9 +32,16 @@ export function readingCases(test: Case): void {
     );
     const read = async (...lines: [string, number][]) =>
       (await client.adapter.read({ lines: lines.map(([line, limit]) => ({ line, limit })) })).lines.map(ids);
-    expect(await read(["line2", 5], ["empty", 5], ["line", 99])).toEqual([["elsewhere"], [], ids(waiting)]);
+    expect(await read(["line2", 5], ["empty", 5], ["line", 99]), "lines by priority, rank and id").toEqual([
+      ["elsewhere"],
+      [],
+      ids(waiting),
+    ]);
     await client.apply({ move: [{ from: await client.job("z"), to: job("z", { state: "blocked", owner: "line2" }) }] });
-    expect(await read(["line", 3], ["line2", 5])).toEqual([ids(waiting.slice(1, 4)), ["elsewhere", "z"]]);
+    expect(await read(["line", 3], ["line2", 5]), "lines after a job moved between them").toEqual([
+      ids(waiting.slice(1, 4)),
+      ["elsewhere", "z"],
+    ]);
   });
 
   test("find lists scheduled jobs soonest first, and dead and finished ones latest first", async (rig) => {
@@ -89,7 +96,10 @@ export function readingCases(test: Case): void {
         await client.apply({ remove: page.slice(-2), add: [make(`${pages % 2 ? "-" : "z"}${state}${pages}`, pages)] });
       });
       const original = ids(found).filter((id) => id.startsWith(state));
-      expect(sorted(original), `the ${state} jobs`).toEqual(sorted(ids(jobs)));
+      expect(
+        sorted(original),
+        `${state} jobs seen while others came and went; a cursor is a position, not an offset`,
+      ).toEqual(sorted(ids(jobs)));
     }
   });
 

@@ -44,8 +44,8 @@ export function recordCases(test: Case): void {
     const written = await client.now();
     await until("the backend's clock passes the ttl", async () => (await client.now()) > written + 300);
     const all = [...brief, "b"];
-    expect(keys((await client.adapter.read({ keys: all })).records), "read").toEqual(["b"]);
-    expect(keys((await client.adapter.scan({ prefix: "", limit: 1 })).records), "scan").toEqual(["b"]);
+    expect(keys((await client.adapter.read({ keys: all })).records), "read, after the ttl of a1 to a3").toEqual(["b"]);
+    expect(keys((await client.adapter.scan({ prefix: "", limit: 1 })).records), "scan, after their ttl").toEqual(["b"]);
     const changes = [
       { records: [{ key: "a1", stamp, value: "w" }] },
       { records: [{ key: "a2", stamp: null, value: "w" }] },

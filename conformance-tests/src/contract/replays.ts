@@ -18,9 +18,14 @@ export function replayCases(anyAdapter: Case): void {
     });
     expect((await client.adapter.exchange(exchange)).conflicts).toEqual([1]);
     await other.apply({ remove: [await other.job("a")], records: [{ key: "taken", stamp: blocker, value: null }] });
-    for (const { adapter } of [client, other]) expect((await adapter.exchange(exchange)).conflicts).toEqual([1]);
+    for (const { adapter } of [client, other]) {
+      expect(
+        (await adapter.exchange(exchange)).conflicts,
+        "a resend's conflicts, which are those of its original",
+      ).toEqual([1]);
+    }
     expect(await other.jobs("a"), "a job that was removed before its exchange was resent").toEqual([]);
-    expect(await other.scan("")).toMatchObject([{ key: "free" }]);
+    expect(await other.scan(""), "records, to which a resend adds none").toMatchObject([{ key: "free" }]);
   });
 
   test("a resent claim returns its jobs that are still running, and takes or promotes no more", async (rig) => {
@@ -30,12 +35,20 @@ export function replayCases(anyAdapter: Case): void {
     const exchange = client.prepare({ claim: claim({ limit: 4 }) });
     const { claimed } = await client.adapter.exchange(exchange);
     expect(ids(claimed)).toEqual(["j1", "j2", "j3", "j4"]);
-    expect(sortedBy("id", (await client.adapter.exchange(exchange)).claimed)).toEqual(claimed);
+    expect(sortedBy("id", (await client.adapter.exchange(exchange)).claimed), "the jobs of a resent claim").toEqual(
+      claimed,
+    );
     await other.apply({ remove: [await other.job("j1")], move: [{ from: await other.job("j2"), to: job("j2") }] });
     expect(ids((await other.claim({ limit: 1 })).claimed)).toEqual(["j2"]);
     await other.add(job("due", { state: "scheduled", at: PAST }));
-    expect(sortedBy("id", (await client.adapter.exchange(exchange)).claimed)).toEqual(claimed.slice(2));
-    expect(sorted(ids(await other.find({ state: "ready" })))).toEqual(["j5", "j6"]);
+    expect(
+      sortedBy("id", (await client.adapter.exchange(exchange)).claimed),
+      "the jobs of a resent claim, after two have moved on",
+    ).toEqual(claimed.slice(2));
+    expect(
+      sorted(ids(await other.find({ state: "ready" }))),
+      "ready jobs, of which a resend takes and promotes none",
+    ).toEqual(["j5", "j6"]);
   });
 
   test("an exchange that arrives after a later one of its sender writes nothing and throws", async (rig) => {
@@ -44,8 +57,11 @@ export function replayCases(anyAdapter: Case): void {
     // Numbers 9 and 10, which compare the other way round as text.
     const late = client.prepare({ changes: [{ add: [job("late")] }], claim: claim() });
     await client.add(job("a"));
-    await expect((async () => client.adapter.exchange(late))()).rejects.toThrow();
-    expect(await client.jobs("late", "a")).toMatchObject([{ id: "a", state: "ready" }]);
+    const [result] = await Promise.allSettled([(async () => client.adapter.exchange(late))()]);
+    expect(result.status, "exchange 9, sent after exchange 10").toBe("rejected");
+    expect(await client.jobs("late", "a"), "jobs that the late exchange must not add or claim").toMatchObject([
+      { id: "a", state: "ready" },
+    ]);
     await client.add(job("b"));
     await (await rig.connect()).add(job("from-another-sender"));
     expect(await client.find({ state: "ready" })).toHaveLength(3);
@@ -58,8 +74,11 @@ export function replayCases(anyAdapter: Case): void {
       const changes = [{ records: [{ key: `k${round}`, stamp: null, value: "v" }] }];
       const exchange = client.prepare({ changes, claim: claim({ limit: 2 }) });
       for (const outcome of await Promise.all([client, other].map(({ adapter }) => adapter.exchange(exchange)))) {
-        expect(outcome.conflicts).toEqual([]);
-        expect(sorted(ids(outcome.claimed))).toEqual([`j${round * 2}`, `j${round * 2 + 1}`]);
+        expect(outcome.conflicts, "conflicts of an exchange with its own copy").toEqual([]);
+        expect(sorted(ids(outcome.claimed)), "the jobs that both copies must return").toEqual([
+          `j${round * 2}`,
+          `j${round * 2 + 1}`,
+        ]);
       }
     }
     expect(await other.find({ state: "running" })).toHaveLength(16);
