@@ -13,6 +13,7 @@ import { type Ending, WorkerProcess } from "./worker-process.ts";
 
 /** A process that has not answered by then is blocked. */
 const REPORT_WAIT = 1000;
+const ROUND_WAIT = 1000;
 const VACANCY_PAUSE = 50;
 
 /** Runs each pool in child processes, and no job itself. */
@@ -93,7 +94,8 @@ export class Supervisor implements Crew, Staffing {
     const endings = this.#endings;
     const answers = await Promise.all(this.#seats.map(({ current }) => this.#drain(current)));
     const others = [...this.#children].filter((child) => !this.#seats.some(({ current }) => current === child));
-    await Promise.all(others.map(({ ended }) => ended));
+    // Not for ever: if they wait for the backend, the next round finds that it is down.
+    await endsWithin(ROUND_WAIT, Promise.all(others.map(({ ended }) => ended)));
     return answers.every(Boolean) && others.length === 0 && endings === this.#endings;
   }
 

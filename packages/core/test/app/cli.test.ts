@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { cli, jobClass, openApp, project, until } from "./support.ts";
+import { allowConcurrentTests, cli, jobClass, openApp, project, until } from "./support.ts";
+
+allowConcurrentTests();
 
 const messages = (run) => run.logs().map(({ msg }) => msg);
 const appIn = (root) => openApp({ url: `sqlite:${join(root, "jobs.db")}` });
@@ -13,7 +15,7 @@ const jobThat = (body) => `class TheJob extends Job { static jobName = "job"; as
 const TheJob = jobClass("job");
 const GREETER = config(jobThat('this.logger.info("Hello")'));
 
-describe("loading the config", () => {
+describe.concurrent("loading the config", () => {
   const typescript = {
     "tsconfig.json":
       '\ufeff{ // Comments are allowed here.\r\n"compilerOptions": { "paths": { "@/*": ["./src/*"] } } }',
@@ -112,7 +114,7 @@ test("--drain runs until no pool has work, and --queues and --concurrency overri
   expect((await app.stats()).totals).toMatchObject({ ready: 0, running: 0, scheduled: 1 });
 });
 
-describe("signals", () => {
+describe.concurrent("signals", () => {
   async function workerWithJob(body, options = "") {
     const root = project({ "jobwright.config.js": config(jobThat(`this.logger.info("Busy"); ${body}`), options) });
     const app = appIn(root);

@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
@@ -5,12 +6,21 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { configure, Job } from "@jobwright/core";
-import { onTestFinished, vi } from "vitest";
+import { aroundEach, onTestFinished, vi } from "vitest";
 
 export const CORE = fileURLToPath(new URL("../..", import.meta.url));
 export const BIN = join(CORE, "bin/jobwright.js");
 
 export const until = (check) => vi.waitFor(check, { timeout: 20_000, interval: 10 });
+
+const finisher = new AsyncLocalStorage<typeof onTestFinished>();
+export const cleanUp = (work) => (finisher.getStore() ?? onTestFinished)(work);
+/** Call at the top of a file with concurrent tests, among which `onTestFinished` cannot tell who is calling. */
+export function allowConcurrentTests() {
+  // Each starts several processes, and more at once would only bring each closer to its timeout.
+  vi.setConfig({ maxConcurrency: 3 });
+  aroundEach((run, context) => finisher.run(context.onTestFinished, run));
+}
 
 export function jobClass(jobName, perform = (..._args) => {}) {
   return class extends Job {
@@ -29,7 +39,7 @@ export function openApp(options = {}) {
     levels.map((level) => [level, (fields, msg) => logs.push({ level, msg, ...fields })]),
   );
   const app = configure({ ...(options.adapter ? {} : { url: "memory:" }), logger, ...options });
-  onTestFinished(() => app.close());
+  cleanUp(() => app.close());
   return Object.assign(app, { logs });
 }
 
@@ -43,7 +53,7 @@ export function gate() {
 
 export function temporaryFolder() {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "jobwright-app-")));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  cleanUp(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
 
@@ -62,7 +72,7 @@ export function project(files, packages = ["core", "sqlite"]) {
 export function start(command, args, cwd, env = {}) {
   // The test runner's NODE_PATH would show the child packages that its project has not installed.
   const child = spawn(command, args, { cwd, env: { ...process.env, NODE_PATH: "", ...env } });
-  onTestFinished(() => void child.kill("SIGKILL"));
+  cleanUp(() => void child.kill("SIGKILL"));
   const run = {
     child,
     stdout: "",

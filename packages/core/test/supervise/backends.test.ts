@@ -4,9 +4,11 @@ import { writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { sharedUrl, startProxy } from "@jobwright/test-servers";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { jobClass, node, openApp } from "../app/support.ts";
-import { site, until, withLog } from "./support.ts";
+import { allowConcurrentTests, cleanUp, site, until, withLog } from "./support.ts";
+
+allowConcurrentTests();
 
 const newNamespace = () => `t${randomBytes(8).toString("hex")}`;
 const BACKENDS = [
@@ -17,6 +19,7 @@ const BACKENDS = [
   ["rabbitmq", sharedUrl("rabbitmq")],
 ].filter(([, url]) => url);
 
+// Not beside the others: it starts five processes, whose threads must each load a driver within the short lease.
 test(`an embedded job that blocks for three leases runs once, on ${BACKENDS.map(([name]) => name)}`, async () => {
   const check = async ([name, url]) => {
     const settings = { namespace: newNamespace(), lease: "3s" };
@@ -38,23 +41,36 @@ test(`an embedded job that blocks for three leases runs once, on ${BACKENDS.map(
           .filter((msg) => !/append-only/.test(msg)),
         reruns,
       ],
-      name,
+      `${name}: ${run.stdout}`,
     ).toEqual([["Start", "End"], 0]);
   };
   await Promise.all(BACKENDS.map(check));
 }, 60_000);
 
-describe.skipIf(!sharedUrl("redis"))("the health port", () => {
+test.concurrent.skipIf(!sharedUrl("redis"))("--drain fails if the backend is gone when a child dies", async () => {
+  const proxy = await startProxy(sharedUrl("redis"));
+  cleanUp(() => proxy.close());
+  const settings = { packages: ["core", "redis"], namespace: newNamespace(), timeout: "2s" };
+  const { plain, open, work } = site({ url: proxy.url, ...settings });
+  await plain("a", "await gate(); process.exit(1);");
+  const run = work("--drain");
+  await run.says("Start");
+  await proxy.close();
+  open();
+  expect(await run.ended).toMatchObject({ code: 1, stderr: expect.stringContaining("backend") });
+});
+
+describe.concurrent.skipIf(!sharedUrl("redis"))("the health port", () => {
   async function listening() {
     const server = createServer().listen(0, "127.0.0.1");
     await once(server, "listening");
-    onTestFinished(() => void server.close());
+    cleanUp(() => void server.close());
     return server;
   }
 
   test("follows quieting and an outage, which requeues nothing", async () => {
     const proxy = await startProxy(sharedUrl("redis"));
-    onTestFinished(() => proxy.close());
+    cleanUp(() => proxy.close());
     const server = await listening();
     const { port } = server.address();
     await once(server.close(), "close");

@@ -1,9 +1,11 @@
-import { expect, onTestFinished, test } from "vitest";
-import { isAlive, site, sleep, until } from "./support.ts";
+import { expect, test } from "vitest";
+import { allowConcurrentTests, cleanUp, isAlive, site, sleep, until } from "./support.ts";
+
+allowConcurrentTests();
 
 const names = (lines) => lines.map(({ name }) => name).sort();
 
-test("a killed child is replaced, and its job runs again long before its lease ends", async () => {
+test.concurrent("a killed child is replaced, and its job runs again long before its lease ends", async () => {
   const setUp = 'app.on("recovered", ({ job }) => console.log(JSON.stringify({ msg: "Heard", name: job.id })));';
   const { app, plain, open, work } = site({ lease: "1h", setUp });
   const job = await plain("a", "await gate()");
@@ -18,7 +20,7 @@ test("a killed child is replaced, and its job runs again long before its lease e
   await run.stop();
 });
 
-test("a child that keeps dying is restarted with longer and longer pauses", async () => {
+test.concurrent("a child that keeps dying is restarted with longer and longer pauses", async () => {
   const run = site({ setUp: 'app.on("startup", () => setTimeout(() => process.exit(3), 50));' }).work();
   await run.says("Worker process died", undefined, 4);
   const deaths = run.said("Worker process died").slice(0, 4);
@@ -28,7 +30,7 @@ test("a child that keeps dying is restarted with longer and longer pauses", asyn
   await run.stop();
 });
 
-test("each of a pool's processes has the pool's concurrency", async () => {
+test.concurrent("each of a pool's processes has the pool's concurrency", async () => {
   const { plain, open, work } = site({ workers: [{ concurrency: 1 }] });
   for (const name of "abc") await plain(name, "await gate()");
   const run = work("--processes", "2", "--drain");
@@ -39,7 +41,7 @@ test("each of a pool's processes has the pool's concurrency", async () => {
   expect(names(run.said("End"))).toEqual(["a", "b", "c"]);
 });
 
-test("--drain outlasts pills of every kind, and an innocent suspect is cleared", async () => {
+test.concurrent("--drain outlasts pills of every kind, and an innocent suspect is cleared", async () => {
   const { app, plain, work } = site({ lease: "1h" });
   await plain("exit", "process.exit(0)");
   await plain("throw", 'setTimeout(() => { throw new Error("uncaught"); }); await gate();');
@@ -55,7 +57,7 @@ test("--drain outlasts pills of every kind, and an innocent suspect is cleared",
   expect(await app.jobs.get(innocent.id)).toMatchObject({ state: "scheduled", crashes: 0 });
 });
 
-test("a pill whose afterDiscard hook crashes too still ends up dead", async () => {
+test.concurrent("a pill whose afterDiscard hook crashes too still ends up dead", async () => {
   const { app, plain, work } = site({ lease: "1h", setUp: "Plain.afterDiscard(() => process.exit(1));" });
   const pill = await plain("pill", "process.exit(1)");
   const run = work("--drain");
@@ -64,7 +66,56 @@ test("a pill whose afterDiscard hook crashes too still ends up dead", async () =
   expect(await app.jobs.get(pill.id)).toMatchObject({ state: "dead", errors: [{ name: "CrashError" }] });
 });
 
-test("maxJobs: 1 gives each job a process, and no more run at once than the pool allows", async () => {
+test.concurrent("what a finished suspect leaves behind does not count against the next one in its process", async () => {
+  const { plain, work } = site({ lease: "1h" });
+  // Both are suspects by their third run. Then the first finishes, and its promise rejects during the second.
+  await plain("careless", 'if (runs("careless") < 3) await gate(); gate("boom").then(() => { throw new Error(); });');
+  const code =
+    'const n = runs("innocent"); if (n < 3) process.exit(1); if (n === 3) { runs("boom"); await sleep(1000); }';
+  const innocent = await plain("innocent", code);
+  const run = work("--drain");
+  expect((await run.ended).code).toBe(0);
+  expect([run.said("Given up", "innocent"), await innocent.status()]).toEqual([[], "gone"]);
+});
+
+test.concurrent("a child that stops without having stored its last outcomes has its jobs handed back", async () => {
+  const setUp = `if (process.send) process.on("SIGUSR2", () => {
+    const { adapter } = app[Symbol.for("jobwright.runtime")].config;
+    adapter.exchange = () => Promise.reject(new Error("Cut off"));
+    process.kill(process.pid, "SIGTERM");
+  });`;
+  const { app, plain, open, work } = site({ lease: "1h", shutdownTimeout: "0s", setUp });
+  const job = await plain("a", "await gate()");
+  const run = work();
+  process.kill((await run.says("Start", "a")).pid, "SIGUSR2");
+  await run.says("Start", "a", 2);
+  expect(await app.jobs.get(job.id)).toMatchObject({ crashes: 0, executions: 0 });
+  expect(run.said("Worker process died")).toEqual([]);
+  open();
+});
+
+test.concurrent("a SIGTSTP while the config loads holds, and a config may change the working folder", async () => {
+  const setUp = 'if (!process.send) { process.kill(process.pid, "SIGTSTP"); await sleep(50); } process.chdir("/");';
+  const { plain, work } = site({ setUp });
+  await plain("a");
+  const run = work();
+  await run.says("Worker is finishing its jobs");
+  expect(run.said("Start")).toEqual([]);
+  run.child.kill("SIGCONT");
+  await run.says("End", "a");
+  await run.stop();
+});
+
+test.concurrent("a log reader that has stalled does not keep the command from exiting", async () => {
+  const { plain, work } = site();
+  const job = await plain("a", 'for (let n = 0; n < 100; n++) this.logger.info("x".repeat(7000));');
+  const run = work("--drain");
+  run.child.stdout.pause();
+  await until(() => expect(run.child.exitCode).toBe(0));
+  expect(await job.status()).toBe("gone");
+});
+
+test.concurrent("maxJobs: 1 gives each job a process, and no more run at once than the pool allows", async () => {
   const { plain, open, work } = site({ workers: [{ maxJobs: 1, concurrency: 2 }] });
   for (const name of "abc") await plain(name, "await gate()");
   const run = work("--drain");
@@ -77,7 +128,7 @@ test("maxJobs: 1 gives each job a process, and no more run at once than the pool
   expect(run.said("Worker process died")).toEqual([]);
 });
 
-test("a process over maxMemory is replaced, and its running job is left to finish", async () => {
+test.concurrent("a process over maxMemory is replaced, and its running job is left to finish", async () => {
   const { plain, open, work } = site({ workers: [{ maxMemory: " 300 mib" }], shutdownTimeout: "0s" });
   await plain("hog", "globalThis.hoard = Buffer.alloc(300 * 2 ** 20, 1); await gate();");
   const run = work();
@@ -91,7 +142,7 @@ test("a process over maxMemory is replaced, and its running job is left to finis
   await run.stop();
 });
 
-test.each([
+test.concurrent.each([
   ["waiting", "await gate()", "ready"],
   ["blocked", "while (true);", "running"],
 ])("a child that is %s does not outlive a killed supervisor", async (_, code, state) => {
@@ -104,7 +155,7 @@ test.each([
   expect(await job.status()).toBe(state);
 });
 
-test("a child that is blocked at the shutdown deadline is killed, and its job loses nothing", async () => {
+test.concurrent("a child that is blocked at the shutdown deadline is killed, and its job loses nothing", async () => {
   const { app, plain, work } = site({ shutdownTimeout: "100ms" });
   const job = await plain("a", "while (true);");
   const run = work();
@@ -114,19 +165,19 @@ test("a child that is blocked at the shutdown deadline is killed, and its job lo
   expect(await app.jobs.get(job.id)).toMatchObject({ state: "ready", crashes: 0, executions: 0 });
 });
 
-test("a frozen child is not vouched for, so its job is recovered", async () => {
+test.concurrent("a frozen child is not vouched for, so its job is recovered", async () => {
   const { plain, work } = site({ lease: "1s", workers: [{ processes: 2 }] });
   // From inside the job, so that it is not frozen with SQLite's lock in hand.
   await plain("a", 'process.kill(process.pid, "SIGSTOP")');
   const run = work();
-  onTestFinished(() => {
+  cleanUp(() => {
     for (const { pid } of run.said("Start")) process.kill(pid, "SIGKILL");
   });
   const { pid } = await run.says("Start", "a");
   expect((await run.says("Start", "a", 2)).pid).not.toBe(pid);
 });
 
-test("SIGTSTP quiets, SIGCONT resumes, SIGTTIN reports, and the lifecycle events fire", async () => {
+test.concurrent("SIGTSTP quiets, SIGCONT resumes, SIGTTIN reports, and the lifecycle events fire", async () => {
   const events = ["startup", "quiet", "shutdown"];
   const setUp = `for (const msg of ${JSON.stringify(events)}) app.on(msg, () => console.log(JSON.stringify({ msg })));`;
   const { plain, open, work } = site({ setUp });
@@ -150,7 +201,7 @@ test("SIGTSTP quiets, SIGCONT resumes, SIGTTIN reports, and the lifecycle events
   expect(heard.map(({ msg }) => msg)).toEqual(["startup", "quiet", "quiet", "shutdown"]);
 });
 
-test("a backend that lives in one process is worked in the command's own", async () => {
+test.concurrent("a backend that lives in one process is worked in the command's own", async () => {
   const run = site({ url: "memory:", setUp: 'await Plain.performLater("a", "");' }).work("--drain");
   expect((await run.ended).code).toBe(0);
   expect(run.said("End")).toMatchObject([{ pid: run.child.pid }]);

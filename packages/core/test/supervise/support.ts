@@ -4,22 +4,23 @@ import { expect } from "vitest";
 import { cli, jobClass, openApp, project, until } from "../app/support.ts";
 
 export { setTimeout as sleep } from "node:timers/promises";
-export { until };
+export { allowConcurrentTests, cleanUp, until } from "../app/support.ts";
 
 /** A job's argument is its code, so that each test can say in place what its jobs do. */
 const config = (url, options, setUp) => `
-  import { existsSync } from "node:fs";
+  import { appendFileSync, existsSync, statSync } from "node:fs";
   import { setTimeout as sleep } from "node:timers/promises";
   import { configure, Job, TimeoutError } from "@jobwright/core";
   const gate = async (name = "gate") => { while (!existsSync(name)) await sleep(10); };
   const block = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+  const runs = (name) => { appendFileSync(name, "."); return statSync(name).size; };
   const AsyncFunction = gate.constructor;
   class Plain extends Job {
     static jobName = "plain";
     static { this.afterDiscard((job, error) => job.logger.info("Given up", { name: job.arguments[0], why: error.name })); }
     async perform(name, code) {
       this.logger.info("Start", { name, pid: process.pid });
-      await new AsyncFunction("gate", "block", "sleep", code).call(this, gate, block, sleep);
+      await new AsyncFunction("gate", "block", "sleep", "runs", code).call(this, gate, block, sleep, runs);
       this.logger.info("End", { name, pid: process.pid });
     }
   }

@@ -1,9 +1,11 @@
 import { expect, test } from "vitest";
-import { isAlive, site, until } from "./support.ts";
+import { allowConcurrentTests, isAlive, site, until } from "./support.ts";
+
+allowConcurrentTests();
 
 const givenUp = (run) => run.said("Given up").map(({ name, why }) => `${name} ${why}`);
 
-test("a job that waits on past its timeout is ended with its process, once its neighbour has finished", async () => {
+test.concurrent("a job that waits on past its timeout is ended with its process, once its neighbour has finished", async () => {
   const { plain, timed, open, work } = site();
   await plain("neighbour", "await gate()");
   await timed("stuck", "await new Promise(() => {})");
@@ -19,7 +21,16 @@ test("a job that waits on past its timeout is ended with its process, once its n
   await run.stop();
 });
 
-test.each([
+test.concurrent("a job that waits on past its timeout with no neighbour fails once, and crashes nothing", async () => {
+  const { timed, work } = site({ lease: "1h" });
+  await timed("stuck", "await new Promise(() => {})");
+  const run = work("--drain");
+  expect(await run.ended).toMatchObject({ code: 0, stderr: "" });
+  expect([givenUp(run), run.said("Start").length]).toEqual([["stuck TimeoutError"], 1]);
+  expect(run.said("Worker process died")).toEqual([]);
+});
+
+test.concurrent.each([
   ["at once", "while (true);"],
   ["after an await", "await sleep(1); while (true);"],
   ["on promises", "while (true) await null;"],
@@ -33,7 +44,7 @@ test.each([
   expect(run.said("End", "late")).toHaveLength(1);
 });
 
-test("a job that spins in a callback is found by running it alone", async () => {
+test.concurrent("a job that spins in a callback is found by running it alone", async () => {
   const { timed, work } = site({ lease: "1h" });
   await timed("spinner", "setTimeout(() => { while (true); }); await gate();");
   const run = work("--drain");
@@ -41,7 +52,7 @@ test("a job that spins in a callback is found by running it alone", async () => 
   expect(givenUp(run)).toEqual(["spinner TimeoutError"]);
 });
 
-test("a job with no timeout may block, even though that makes a timed one late", async () => {
+test.concurrent("a job with no timeout may block, even though that makes a timed one late", async () => {
   const { plain, timed, work } = site();
   await timed("late", "await sleep(100)");
   await plain("blocker", "await sleep(1); block(2500);");
