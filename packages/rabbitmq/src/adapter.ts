@@ -10,7 +10,8 @@ import {
 import { Alarm } from "./alarm.ts";
 import { Broker } from "./broker.ts";
 import { connect } from "./connect.ts";
-import { streamState } from "./log/index.ts";
+import { streamClock, streamState } from "./log/index.ts";
+import { ProducerClock } from "./producer-clock.ts";
 import { count, scan } from "./reading.ts";
 import { Sender } from "./sender.ts";
 import { Topology } from "./topology.ts";
@@ -49,11 +50,13 @@ export function openAdapter(options: RabbitmqOptions, root: string): Adapter {
   const topology = new Topology(parseNamespace(options.namespace));
   const alarm = new Alarm();
   const companion = options.state === undefined ? undefined : checkCompanion(options.state);
+  const stream = { name: topology.log, connect: () => connect(address).then(alarm.listenTo) };
   const state =
     companion && options.namespace !== undefined
       ? inNamespace(companion, options.namespace)
-      : (companion ?? streamState({ name: topology.log, connect: () => connect(address).then(alarm.listenTo) }));
-  const broker = new Broker({ address, topology, state, alarm, adoptAfter, sparesProducers: !companion });
+      : (companion ?? streamState(stream));
+  const clock = new ProducerClock(() => streamClock({ ...stream, connect: () => connect(address) }));
+  const broker = new Broker({ address, topology, state, alarm, clock, adoptAfter, sparesProducers: !companion });
   const senders = new Map<string, Sender>();
   const announced = new Set<string>();
   let closing: Promise<void> | undefined;
@@ -73,13 +76,21 @@ export function openAdapter(options: RabbitmqOptions, root: string): Adapter {
   const collect = async () => (broker.isWatched && broker.lastPosted === undefined) || broker.collect();
 
   const adapter = {
-    capabilities: { multiProcess: true, replays: true, ...(!tracksAll && { untracked: true }) },
+    capabilities: {
+      multiProcess: true,
+      replays: true,
+      ...(!tracksAll && { untracked: true }),
+      ...(state.capabilities.localClock && { localClock: true }),
+    },
     async migrate(settings) {
       await broker.connect();
       await state.migrate(settings);
     },
     migrationSql: state.migrationSql?.bind(state),
-    exchange: (exchange) => senderFor(exchange.sender).exchange(exchange),
+    exchange(exchange) {
+      const send = () => senderFor(exchange.sender).exchange(exchange);
+      return broker.isOnlyProducing && clock.isNeededFor(exchange) ? clock.measure().then(send) : send();
+    },
     async read(request) {
       broker.open();
       if (request.ids?.length || request.lines?.length) await collect();

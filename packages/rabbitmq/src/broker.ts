@@ -10,6 +10,7 @@ import { connect, ignore } from "./connect.ts";
 import { Holdings } from "./holdings.ts";
 import { Inbox } from "./inbox.ts";
 import { Link } from "./link.ts";
+import type { ProducerClock } from "./producer-clock.ts";
 import { Publisher } from "./publisher.ts";
 import { connectByRelay } from "./relay.ts";
 import { Supply } from "./supply.ts";
@@ -23,6 +24,7 @@ export interface BrokerOptions {
   readonly topology: Topology;
   readonly state: Adapter;
   readonly alarm: Alarm;
+  readonly clock: ProducerClock;
   /** Whether opening the state store is costly enough to spare a process that only enqueues. */
   readonly sparesProducers: boolean;
   readonly adoptAfter: number;
@@ -52,6 +54,7 @@ export class Broker {
   lastPosted: string | undefined;
   isClosed = false;
   readonly #adoptAfter: number;
+  readonly #producerClock: ProducerClock;
   /** Apart, because an alarm blocks a whole connection once it publishes. */
   readonly #publishing: Link;
   /** Holds running jobs, so it outlasts a blocked event loop. */
@@ -66,7 +69,7 @@ export class Broker {
   #ticks = 0;
   #clockOffset = 0;
 
-  constructor({ address, topology, state, alarm, sparesProducers, adoptAfter }: BrokerOptions) {
+  constructor({ address, topology, state, alarm, clock, sparesProducers, adoptAfter }: BrokerOptions) {
     const heartbeat = address.server.heartbeat ?? CONSUMER_HEARTBEAT;
     const consumer = { ...address, server: { ...address.server, heartbeat } };
     const link = new Link((signal) => connectByRelay(consumer, signal));
@@ -83,6 +86,7 @@ export class Broker {
     this.supply = new Supply({ link, topology, catalog, adopter, holdings, alarm, wake: this.wake });
     this.isOnlyProducing = sparesProducers;
     this.#adoptAfter = adoptAfter;
+    this.#producerClock = clock;
     this.#consuming = link;
     this.#collecting = new Link((signal) => connect(consumer, signal));
     this.#publishing = new Link((signal) => connect(address, signal));
@@ -98,7 +102,7 @@ export class Broker {
 
   /** The state store's time, as far as it is known. */
   now(): number {
-    return Date.now() + this.#clockOffset;
+    return (this.isOnlyProducing && this.#producerClock.now()) || Date.now() + this.#clockOffset;
   }
 
   noteTime(now: number): void {

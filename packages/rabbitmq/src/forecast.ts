@@ -20,7 +20,8 @@ interface View {
 }
 
 const sum = (counts: readonly number[]) => counts.reduce((total, count) => total + count, 0);
-const questionOf = ({ except }: Claim, observe: readonly string[]) => `${observe.join("\0")}\0\0${except.join("\0")}`;
+const questionOf = ({ except, maxPriority }: Claim, observe: readonly string[]) =>
+  `${maxPriority}\0${observe.join("\0")}\0\0${except.join("\0")}`;
 
 /** What one sender's claims have learnt of the state store, so that most claims of plain jobs need not ask it. */
 export class Forecast {

@@ -55,7 +55,7 @@ export function planFor({ changes, claim, observe, stamp }: Exchange, broker: Br
     posted: undefined,
   };
   if (broker.isOnlyProducing && (claim || observe?.length || !changes.every(onlyAdds))) broker.open();
-  const now = Date.now();
+  const now = broker.now();
   // A claim must see the jobs of its own exchange.
   const travels = (job: JobWrite) => !tracksAll && !claim && isPlain(job);
 

@@ -58,8 +58,9 @@ export class Supply {
     this.#sources.get(queue)?.stir();
   }
 
-  /** The queues of `*` take turns at going first. */
-  route({ picks, except }: Claim): Route {
+  /** The queues of `*` take turns at going first. A plain job has priority 0. */
+  route({ picks, except, maxPriority = 0 }: Claim): Route {
+    if (maxPriority < 0) return picks.map(() => []);
     this.#turn++;
     return picks.map(({ pattern }) => {
       const queues = queuesFor(pattern, this.#parts.catalog.queues, except).flat();

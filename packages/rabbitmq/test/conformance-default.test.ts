@@ -1,11 +1,9 @@
 import { defineConformance } from "@jobwright/conformance";
-import { sharedUrl } from "@jobwright/test-servers";
 import { describe } from "vitest";
+import { conformanceHooks } from "../../../test-servers/test/conformance-hooks.ts";
 
-const url = sharedUrl("rabbitmq");
-// In the environment, so that the suite's child processes use the same server.
-process.env.CONFORMANCE_RABBITMQ_URL = url;
+const hooks = conformanceHooks("rabbitmq");
 
-describe.skipIf(!url)("rabbitmq", () => {
-  defineConformance({ adapter: new URL("./open-default.ts", import.meta.url) });
+describe.skipIf(!hooks.url)("rabbitmq", () => {
+  defineConformance({ adapter: new URL("./open-default.ts", import.meta.url), ...hooks });
 });

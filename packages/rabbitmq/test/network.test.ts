@@ -183,5 +183,4 @@ describe.skipIf(!url).concurrent("rabbitmq: connections and queues", { timeout: 
   });
 });
 
-// broker.test.ts kills a broker.
-defineNetworkCases({ kind: "rabbitmq", tracked: "?track=all", killsServer: false });
+defineNetworkCases({ kind: "rabbitmq" });

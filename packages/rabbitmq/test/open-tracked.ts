@@ -1,3 +1,3 @@
 import { rabbitmq } from "@jobwright/rabbitmq";
 
-export default ({ namespace }) => rabbitmq({ url: process.env.CONFORMANCE_RABBITMQ_URL, namespace, track: "all" });
+export default ({ namespace, url }) => rabbitmq({ url, namespace, track: "all" });

@@ -1,7 +1,10 @@
 import type { Adapter } from "@jobwright/core/adapter";
+import { brokerClock, type Clock } from "./clock.ts";
 import { declareStream } from "./declare.ts";
+import { Link } from "./link.ts";
 import { Log } from "./log.ts";
 import { type StreamStateOptions, settingsFrom } from "./settings.ts";
+import { Stream } from "./stream.ts";
 
 /** Jobs and records in a RabbitMQ stream: an ordered log of exchanges, which every process folds in memory. */
 export function streamState(options: StreamStateOptions): Adapter {
@@ -18,4 +21,15 @@ export function streamState(options: StreamStateOptions): Adapter {
     watch: (wake) => log.watch(wake),
     close: () => log.close(),
   };
+}
+
+/** The clock that the log goes by, without loading the log. */
+export async function streamClock(options: StreamStateOptions): Promise<Clock> {
+  const { connect, name, timeout } = settingsFrom(options);
+  const link = new Link(connect, timeout);
+  try {
+    return await link.call(async () => brokerClock(await Stream.open(link, name)));
+  } finally {
+    await link.end(new Error("the broker's clock has been read"));
+  }
 }

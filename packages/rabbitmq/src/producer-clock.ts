@@ -1,0 +1,35 @@
+import type { Exchange } from "@jobwright/core/adapter";
+import type { Clock } from "./log/clock.ts";
+
+/** A message must carry its due time, which a process that only enqueues has not heard from the state store. */
+export class ProducerClock {
+  readonly #measure: () => Promise<Clock>;
+  #clock: Clock | undefined;
+  #measuring: Promise<void> | undefined;
+
+  constructor(measure: () => Promise<Clock>) {
+    this.#measure = measure;
+  }
+
+  now(): number | undefined {
+    return this.#clock?.();
+  }
+
+  /** Only a delayed job is worth measuring for. */
+  isNeededFor({ changes }: Exchange): boolean {
+    return (
+      this.now() === undefined && changes.some(({ add }) => add?.some(({ at, delay }) => at === null && delay > 0))
+    );
+  }
+
+  measure(): Promise<void> {
+    this.#measuring ??= this.#measure()
+      .then((clock) => {
+        this.#clock = clock;
+      })
+      .finally(() => {
+        this.#measuring = undefined;
+      });
+    return this.#measuring;
+  }
+}
