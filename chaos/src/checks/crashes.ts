@@ -12,27 +12,44 @@ export function deadInnocents(evidence: Evidence): Story[] {
   });
 }
 
+/** The crashes that make a job a suspect, and cannot kill it. */
+const FREE_CRASHES = 2;
+
 /** The processes that it was recovered from. A kill can come between taking a job and starting it, so runs cannot tell. */
 function lostHolders({ ticket }: Story, { entries, processes, deadJobs }: Evidence): Process[] {
   const { id } = deadJobs.get(ticket.seq) ?? {};
-  const workers = new Set(
-    entries.flatMap((entry) => (entry.type === "recovered" && entry.id === id ? entry.worker : [])),
-  );
-  const holders = entries.flatMap((entry) => (entry.type === "beat" && workers.has(entry.worker) ? entry.pid : []));
-  return [...new Set(holders)].flatMap((pid) => processes.get(pid) ?? []);
+  return entries.flatMap((entry) => {
+    if (entry.type !== "recovered" || entry.id !== id) return [];
+    const beat = entries.find((other) => other.type === "beat" && other.worker === entry.worker);
+    return (beat && processes.get(beat.pid)) ?? [];
+  });
+}
+
+/** Whether each other job there was over before the next began, and none was a pill. */
+function ranOneAtATime({ runs }: Process, { ticket }: Story): boolean {
+  return runs.every(({ seq, end, outcome }, index) => {
+    const next = runs[index + 1];
+    if (outcome === "crashed") return false;
+    return next ? end !== undefined && end <= next.start : seq === ticket.seq || end !== undefined;
+  });
+}
+
+/** From outside, a machine that is cut off past its lease is as lost as one that is killed. */
+function wasCutOff({ machine, beats }: Process, evidence: Evidence): boolean {
+  return beats.some((beat, index) => {
+    const hasLapsed = (beats[index + 1] ?? Number.POSITIVE_INFINITY) - beat > evidence.lease;
+    return (
+      hasLapsed && linkFaults(machine, beat, beat + evidence.lease, evidence).some(({ kind }) => kind === "partition")
+    );
+  });
 }
 
 function wasKilledAlone(story: Story, evidence: Evidence): boolean {
-  return lostHolders(story, evidence).some((process) => {
-    const { runs } = process;
-    // Each other job there was over before the next began, and none was a pill.
-    const wasAlone = runs.every(({ seq, end, outcome }, index) => {
-      const next = runs[index + 1];
-      if (outcome === "crashed") return false;
-      return next ? end !== undefined && end <= next.start : seq === story.ticket.seq || end !== undefined;
-    });
-    return wasAlone && killOf(process, evidence) !== undefined;
-  });
+  const holders = lostHolders(story, evidence);
+  // A recoverer can be killed before it logs, so the last one known always counts.
+  return holders
+    .slice(Math.min(FREE_CRASHES, holders.length - 1))
+    .some((process) => ranOneAtATime(process, story) && (killOf(process, evidence) || wasCutOff(process, evidence)));
 }
 
 export function* wrongfulDeaths(evidence: Evidence): Iterable<string> {
