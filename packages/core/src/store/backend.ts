@@ -3,7 +3,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promi
 import type { Adapter } from "../adapter/contract.ts";
 import { BackendError, ConfigurationError, messageOf, RefusedError } from "../errors.ts";
 import { clip } from "../input/show.ts";
-import { within } from "./deadline.ts";
+import { BLOCKED_LOOP, within } from "./deadline.ts";
 
 export interface BackendOptions {
   readonly adapter: Adapter;
@@ -67,6 +67,7 @@ export class Backend {
       const startedAt = performance.now();
       const longest = (firstFailure === undefined && resendAfter) || this.timeout;
       const allowed = Math.max(SHORTEST_ATTEMPT, Math.min(longest, deadline - startedAt));
+      const { idleTime } = performance.nodeTiming;
       let isSent = false;
       try {
         if (!this.isReady) await within(allowed, this.#prepare());
@@ -83,7 +84,10 @@ export class Backend {
         firstFailure ??= error;
         const now = performance.now();
         const nextAttemptEnds = now + pause + Math.max(SHORTEST_ATTEMPT, now - startedAt);
-        if (nextAttemptEnds > deadline || signal?.aborted) throw this.#explain(firstFailure);
+        // A server drops a handshake that a blocked event loop held up, which says nothing about the next attempt.
+        const waited = performance.nodeTiming.idleTime - idleTime;
+        const wasBlocked = isFirst && now - startedAt > BLOCKED_LOOP + 10 * waited;
+        if ((nextAttemptEnds > deadline && !wasBlocked) || signal?.aborted) throw this.#explain(firstFailure);
         if (isFirst) onTrouble?.(this.#explain(error));
         await sleep(pause * (0.5 + Math.random() / 2));
       }

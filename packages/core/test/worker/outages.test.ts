@@ -124,3 +124,14 @@ test("jobs whose claim is answered after the lease was revoked do not start", as
   await until(() => expect(beats.count).toBeGreaterThan(1));
   expect(runs).toBe(1);
 });
+
+test("a call that fails after the event loop was blocked for most of its timeout is tried again", async () => {
+  const link = remote();
+  const app = openApp({ adapter: link.adapter, timeout: "1s" });
+  link.before = () => {
+    link.before = undefined;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 700);
+    down();
+  };
+  expect((await app.stats()).totals.ready).toBe(0);
+});
