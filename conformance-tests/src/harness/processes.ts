@@ -23,7 +23,8 @@ export const childScript = (name: string) => fileURLToPath(new URL(`../child/${n
 export function startNode(rig: Rig, args: readonly string[], settings: Partial<ChildSettings> = {}): Child {
   const { options, namespace, url } = rig;
   const all = { moduleUrl: options.adapter.href, namespace, url, suitePid: process.pid, ...settings };
-  const child = spawn(process.execPath, args, {
+  // These processes live too briefly for the optimizing compiler to earn its time back.
+  const child = spawn(process.execPath, ["--no-opt", ...args], {
     env: { ...process.env, JOBWRIGHT_CONFORMANCE: JSON.stringify(all) },
     stdio: ["ignore", "pipe", "pipe"],
   });
