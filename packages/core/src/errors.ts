@@ -62,6 +62,11 @@ export class TimeoutError extends JobwrightError {
   static kind = "TimeoutError";
 }
 
+/** What `afterDiscard` gets for a job that waited for longer than its `expiresAfter`. */
+export class ExpiredError extends JobwrightError {
+  static kind = "ExpiredError";
+}
+
 /** The last error of a job that is dead because it kept ending its process. */
 export class CrashError extends JobwrightError {
   static kind = "CrashError";

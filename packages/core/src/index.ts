@@ -1,8 +1,9 @@
 export type { Adapter, JobState } from "./adapter/contract.ts";
 export type { JobDetails } from "./admin/job-details.ts";
 export type { JobFilter, JobListing } from "./admin/jobs.ts";
+export type { RecurringDetails } from "./admin/recurring.ts";
 export type { Stats, Tally } from "./admin/stats.ts";
-export { type App, configure } from "./app/app.ts";
+export { type App, configure, type EmbeddedOptions } from "./app/app.ts";
 export type { Options } from "./app/config.ts";
 export type { AppEvents, JobEvent, JobInfo, WorkerEvent } from "./app/events.ts";
 export type { JobLogger, Logger } from "./app/logger.ts";
@@ -20,6 +21,7 @@ export {
   ConfigurationError,
   CrashError,
   DeserializationError,
+  ExpiredError,
   InterruptedError,
   InvalidArgumentsError,
   JobStateError,
@@ -29,8 +31,14 @@ export {
   TimeoutError,
   UnknownJobClassError,
 } from "./errors.ts";
+export type { CircuitOptions } from "./features/circuit.ts";
 export type { ConcurrencyOptions } from "./features/concurrency/declaration.ts";
+export type { DebounceOptions } from "./features/debounce.ts";
+export type { OrderOptions } from "./features/order.ts";
+export type { RateOptions } from "./features/rate/declaration.ts";
+export type { UniqueOptions } from "./features/unique.ts";
 export type { Duration } from "./input/duration.ts";
 export { memory } from "./memory/adapter.ts";
+export type { RecurringTask } from "./recurring/task.ts";
 export type { PoolOptions, WorkerOptions } from "./work/pool.ts";
 export type { EmbeddedWorker } from "./work/worker.ts";

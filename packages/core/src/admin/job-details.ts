@@ -28,12 +28,12 @@ export interface JobDetails {
 }
 
 export function detailsOf(job: StoredJob, codec: Codec): JobDetails {
-  const { executions = 0, crashes = 0, errors = [] } = parseNotes(job.notes);
+  const { executions = 0, crashes = 0, errors = [], order } = parseNotes(job.notes);
   return {
     id: job.id,
     jobName: job.name,
     queue: job.queue,
-    priority: job.priority,
+    priority: order?.place?.priority ?? job.priority,
     state: job.state,
     arguments: argumentsOf(job, codec),
     payload: job.payload,

@@ -44,7 +44,7 @@ const RETRY: Action = {
     place: arrive({}, backend),
     notes:
       job.state === "dead"
-        ? { executions: undefined, retries: undefined, ...NO_CRASHES, unreadable: undefined }
+        ? { executions: undefined, retries: undefined, ...NO_CRASHES, expiresAt: undefined, unreadable: undefined }
         : undefined,
   }),
 };

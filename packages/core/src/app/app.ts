@@ -1,8 +1,9 @@
 import { JobsAdmin } from "../admin/jobs.ts";
 import { QueuesAdmin } from "../admin/queues.ts";
+import { RecurringAdmin } from "../admin/recurring.ts";
 import { readStats, type Stats } from "../admin/stats.ts";
 import { ConfigurationError } from "../errors.ts";
-import { checkFunction } from "../input/options.ts";
+import { checkFunction, parseBoolean } from "../input/options.ts";
 import { callerFolder } from "../input/project.ts";
 import { parsePool, refuseProcessOptions, type WorkerOptions } from "../work/pool.ts";
 import { type EmbeddedWorker, Worker } from "../work/worker.ts";
@@ -10,6 +11,11 @@ import { type Options, parseConfig } from "./config.ts";
 import type { AppEvents } from "./events.ts";
 import { Runtime } from "./runtime.ts";
 import { shared } from "./shared.ts";
+
+export interface EmbeddedOptions extends WorkerOptions {
+  /** False leaves the recurring tasks to other processes. */
+  recurring?: boolean;
+}
 
 export const RUNTIME: unique symbol = Symbol.for("jobwright.runtime");
 
@@ -23,6 +29,7 @@ export function configure(options: Options): App {
 export class App {
   readonly jobs: JobsAdmin;
   readonly queues: QueuesAdmin;
+  readonly recurring: RecurringAdmin;
   readonly #runtime: Runtime;
   #closing: Promise<void> | undefined;
 
@@ -30,6 +37,7 @@ export class App {
     this.#runtime = runtime;
     this.jobs = new JobsAdmin(runtime);
     this.queues = new QueuesAdmin(runtime);
+    this.recurring = new RecurringAdmin(runtime);
   }
 
   /** @internal */
@@ -38,14 +46,24 @@ export class App {
   }
 
   /** Starts a worker in this process. It installs no signal handlers. */
-  async work(options: WorkerOptions = {}): Promise<EmbeddedWorker> {
-    return this.#start(options);
+  async work(options: EmbeddedOptions = {}): Promise<EmbeddedWorker> {
+    const { pool, recurring } = this.#parse(options);
+    const worker = await Worker.start(this.#runtime, pool);
+    try {
+      if (recurring) await this.#runtime.scheduler.runUntil(worker.stopping);
+      return worker;
+    } catch (error) {
+      await worker.stop();
+      throw error;
+    }
   }
 
   /** Runs what is due until nothing is. */
-  async drain(options: WorkerOptions = {}): Promise<void> {
-    const worker = await this.#start(options);
+  async drain(options: EmbeddedOptions = {}): Promise<void> {
+    const { pool, recurring } = this.#parse(options);
+    const worker = await Worker.start(this.#runtime, pool);
     try {
+      if (recurring && !worker.stopping.aborted) await this.#runtime.scheduler.runOnce();
       await worker.drained();
     } finally {
       await worker.stop();
@@ -84,9 +102,9 @@ export class App {
     return this.#closing;
   }
 
-  #start(options: WorkerOptions): Promise<Worker> {
-    const pool = parsePool(options, this.#runtime.config.fullQueueName);
+  #parse(options: EmbeddedOptions) {
+    const pool = parsePool(options, this.#runtime.config.fullQueueName, ["recurring"]);
     refuseProcessOptions(pool, `Remove them here, or put the pool in configure({ workers }) and run "jobwright work".`);
-    return Worker.start(this.#runtime, pool);
+    return { pool, recurring: parseBoolean(options.recurring ?? true, "recurring") };
   }
 }

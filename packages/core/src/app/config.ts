@@ -7,6 +7,7 @@ import { type Duration, parseDuration } from "../input/duration.ts";
 import { parseNamespace, parseQueueName } from "../input/names.ts";
 import { checkFunction, checkOptions, parseBoolean, parseInteger } from "../input/options.ts";
 import { show } from "../input/show.ts";
+import { parseTasks, type RecurringTask, type Task } from "../recurring/task.ts";
 import { type PoolOptions, parsePool } from "../work/pool.ts";
 import { type Address, adapterFromUrl, redactorFor } from "./adapter-url.ts";
 import { consoleLogger, LOG_LEVELS, type Logger } from "./logger.ts";
@@ -22,6 +23,8 @@ export interface Options {
   jobs?: JobList;
   /** The pools that `jobwright work` runs. The default is one, for all queues. */
   workers?: readonly PoolOptions[];
+  /** Jobs that workers enqueue on a schedule, by the task's name. */
+  recurring?: Readonly<Record<string, RecurringTask>>;
   /** How long a worker may be silent before its jobs are given to others. The default is "20s". */
   lease?: Duration;
   /** How long a stopping worker waits for its jobs. The default is "25s". */
@@ -48,6 +51,7 @@ export interface Config {
   readonly codec: Codec;
   /** Checked, but as they were given, for the command line to override. */
   readonly pools: readonly PoolOptions[];
+  readonly recurring: ReadonlyMap<string, Task>;
   readonly lease: number;
   readonly shutdownTimeout: number;
   readonly timeout: number;
@@ -64,6 +68,7 @@ const OPTIONS: readonly (keyof Options)[] = [
   "namespace",
   "jobs",
   "workers",
+  "recurring",
   "lease",
   "shutdownTimeout",
   "timeout",
@@ -93,9 +98,10 @@ export function parseConfig(options: Options, folder: string): Config {
       parseInteger(maxPayloadSize, 1, BOUNDS.payloadBytes, "maxPayloadSize, in bytes,"),
     ),
     pools: workers,
-    lease: parsePeriod(options.lease ?? "20s", 250, "lease"),
+    recurring: parseTasks(options.recurring ?? {}),
+    lease: parseUpToADay(options.lease ?? "20s", 250, "lease"),
     shutdownTimeout: parseDuration(options.shutdownTimeout ?? "25s", "shutdownTimeout"),
-    timeout: parsePeriod(options.timeout ?? "10s", 100, "timeout"),
+    timeout: parseUpToADay(options.timeout ?? "10s", 100, "timeout"),
     migrate: parseBoolean(options.migrate ?? true, "migrate"),
     logger,
     hasOwnLogger: options.logger !== undefined,
@@ -105,7 +111,7 @@ export function parseConfig(options: Options, folder: string): Config {
   };
 }
 
-function parsePeriod(value: unknown, shortest: number, what: string): number {
+function parseUpToADay(value: unknown, shortest: number, what: string): number {
   const period = parseDuration(value, what);
   if (period >= shortest && period <= ONE_DAY) return period;
   throw new ConfigurationError(`${what} must be between "${shortest}ms" and "1d", but got ${show(value)}.`);

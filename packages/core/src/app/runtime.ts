@@ -1,4 +1,5 @@
 import type { JobWrite } from "../adapter/contract.ts";
+import { Scheduler } from "../recurring/scheduler.ts";
 import { Backend } from "../store/backend.ts";
 import { Channel } from "../store/channel.ts";
 import type { StandIn } from "../work/lease.ts";
@@ -17,6 +18,7 @@ export class Runtime {
   readonly channel: Channel;
   readonly workers = new Set<Worker>();
   readonly solitude = new Solitude(this.workers);
+  readonly scheduler = new Scheduler(this);
   /** For embedded workers. */
   readonly standIn: StandIn | undefined;
   #hasWarned = false;

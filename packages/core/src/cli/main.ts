@@ -1,5 +1,5 @@
 import { createRequire } from "node:module";
-import { Command } from "commander";
+import { Command, Option } from "commander";
 import { escapeControls } from "../app/logger.ts";
 import { LONGEST_TIMER } from "../store/deadline.ts";
 import { exitAfterLog } from "./exit.ts";
@@ -24,6 +24,15 @@ program
   .option("--concurrency <n>", "how many jobs each process runs at once")
   .option("--processes <n>", "how many processes each pool has")
   .option("--drain", "exit once nothing is due")
+  .option("--skip-recurring", "leave the recurring tasks to other processes")
+  .addOption(
+    new Option("--only-recurring", "enqueue the recurring tasks, and run no jobs").conflicts([
+      "skipRecurring",
+      "queues",
+      "concurrency",
+      "processes",
+    ]),
+  )
   .option("--health-port <port>", "serve /live and /ready over HTTP")
   .option("--health-host <address>", "the address to serve them on (default: all)")
   .option("--log-level <level>", "debug, info, warn or error", "info")

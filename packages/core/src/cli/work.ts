@@ -3,7 +3,7 @@ import { LOG_LEVELS } from "../app/logger.ts";
 import type { Runtime } from "../app/runtime.ts";
 import { parseChoice, parseInteger } from "../input/options.ts";
 import { type Crew, LocalCrew } from "../supervise/crew.ts";
-import { serveHealth } from "../supervise/health.ts";
+import { type Pulse, serveHealth } from "../supervise/health.ts";
 import { obeySignals } from "../supervise/signals.ts";
 import { Supervisor } from "../supervise/supervisor.ts";
 import { type Pool, parsePool, refuseProcessOptions } from "../work/pool.ts";
@@ -16,6 +16,8 @@ export interface WorkFlags {
   readonly concurrency?: string;
   readonly processes?: string;
   readonly drain?: boolean;
+  readonly skipRecurring?: boolean;
+  readonly onlyRecurring?: boolean;
   readonly healthPort?: string;
   readonly healthHost?: string;
   readonly logLevel: string;
@@ -40,24 +42,35 @@ export async function work(flags: WorkFlags): Promise<void> {
   const { adapter, lease, shutdownTimeout } = runtime.config;
   logEvents(runtime, logLevel);
 
-  const pools = poolsFor(runtime, flags);
+  const pools = flags.onlyRecurring ? [] : poolsFor(runtime, flags);
   if (adapter.capabilities.multiProcess) crew = new Supervisor(runtime, pools, { config: flags.config, cwd, logLevel });
   else {
     for (const pool of pools) refuseProcessOptions(pool, "This backend lives in one process, so remove them.");
     crew = new LocalCrew(runtime, pools);
   }
   if (signals.isQuiet) crew.quiet();
+  const stopping = new AbortController();
   const running = async (started: Crew) => {
-    if (port) await serveHealth({ port, host: flags.healthHost?.trim(), lease, pulses: () => started.pulses() });
-    await started.start();
+    const pulses = () => (flags.onlyRecurring ? [pulseOf(runtime.scheduler)] : started.pulses());
+    if (port) await serveHealth({ port, host: flags.healthHost?.trim(), lease, pulses });
+    if (!flags.skipRecurring)
+      await (flags.drain ? runtime.scheduler.runOnce() : runtime.scheduler.runUntil(stopping.signal));
+    if (flags.onlyRecurring) {
+      runtime.events.log("info", { tasks: runtime.scheduler.size, pid: process.pid }, "Scheduler started");
+    } else await started.start();
     await (flags.drain ? drain(started) : signalled);
   };
   try {
     await Promise.race([running(crew), signalled]);
   } finally {
+    stopping.abort();
     await crew.stop(shutdownTimeout);
     await app.close();
   }
+}
+
+function pulseOf({ polledAt }: Runtime["scheduler"]): Pulse {
+  return { pid: process.pid, beatAt: polledAt, aliveAt: Math.max(polledAt, 0), isQuiet: false, canClaim: true };
 }
 
 function poolsFor({ config }: Runtime, { queues, concurrency, processes }: WorkFlags): Pool[] {

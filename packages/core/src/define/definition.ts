@@ -1,7 +1,13 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import { shared } from "../app/shared.ts";
 import { ConfigurationError } from "../errors.ts";
+import type { CircuitRule } from "../features/circuit.ts";
 import type { LimitRule } from "../features/concurrency/declaration.ts";
+import type { DebounceRule } from "../features/debounce.ts";
+import type { KeyRule } from "../features/key.ts";
+import type { OrderRule } from "../features/order.ts";
+import type { RateRule } from "../features/rate/declaration.ts";
+import type { UniqueRule } from "../features/unique.ts";
 import { parseName } from "../input/names.ts";
 import type { Callback } from "./callbacks.ts";
 import type { ErrorHook, ErrorRule } from "./error-rules.ts";
@@ -20,11 +26,20 @@ export interface Declarations {
   errorRules: ErrorRule[];
   discardHooks: ErrorHook[];
   limits: LimitRule[];
+  rates: RateRule[];
+  unique?: UniqueRule;
+  debounce?: DebounceRule;
+  order?: OrderRule;
+  tenant?: KeyRule;
+  circuit?: CircuitRule;
+  expiry?: number;
 }
 
 export interface Definition extends Readonly<Declarations> {
   readonly jobClass: AnyJob;
   readonly jobName: string;
+  /** False lets an enqueue skip asking each feature. */
+  readonly hasFeatures: boolean;
   readonly schema: StandardSchemaV1 | undefined;
 }
 
@@ -38,6 +53,7 @@ const none = (): Declarations => ({
   errorRules: [],
   discardHooks: [],
   limits: [],
+  rates: [],
 });
 
 /** The class's own declarations, for adding to. Its parent's are never touched. */
@@ -69,20 +85,26 @@ function define(jobClass: JobClass): Definition {
   const declarations = lineage
     .flatMap((type) => (Object.hasOwn(type, DECLARATIONS) ? (type[DECLARATIONS] ?? []) : []))
     .reduce(inherit, none());
-  return { ...declarations, jobClass, jobName: nameOf(jobClass, lineage), schema: schemaOf(jobClass) };
+  const { limits, rates, unique, debounce, order, tenant, circuit } = declarations;
+  const hasFeatures = [...limits, ...rates, unique, debounce, order, tenant, circuit].some(Boolean);
+  return { ...declarations, hasFeatures, jobClass, jobName: nameOf(jobClass, lineage), schema: schemaOf(jobClass) };
 }
 
 function inherit(parent: Declarations, own: Declarations): Declarations {
   return {
-    queue: own.queue ?? parent.queue,
-    priority: own.priority ?? parent.priority,
-    timeout: own.timeout ?? parent.timeout,
+    ...parent,
+    ...own,
     enqueueCallbacks: [...parent.enqueueCallbacks, ...own.enqueueCallbacks],
     performCallbacks: [...parent.performCallbacks, ...own.performCallbacks],
     errorRules: [...parent.errorRules, ...own.errorRules],
     discardHooks: [...parent.discardHooks, ...own.discardHooks],
-    limits: [...parent.limits.filter(({ group }) => !own.limits.some((rule) => rule.group === group)), ...own.limits],
+    limits: overrideByGroup(parent.limits, own.limits),
+    rates: overrideByGroup(parent.rates, own.rates),
   };
+}
+
+function overrideByGroup<Rule extends { group: string | undefined }>(inherited: Rule[], own: Rule[]): Rule[] {
+  return [...inherited.filter(({ group }) => !own.some((rule) => rule.group === group)), ...own];
 }
 
 function nameOf(jobClass: JobClass, lineage: readonly JobClass[]): string {

@@ -3,8 +3,14 @@ import { arrivalOf } from "../enqueue/arrival.ts";
 import { enqueue } from "../enqueue/enqueue.ts";
 import type { JobHandle } from "../enqueue/handle.ts";
 import { ConfigurationError, JobStateError } from "../errors.ts";
+import { type CircuitOptions, parseCircuitRule } from "../features/circuit.ts";
 import { type ConcurrencyOptions, parseLimitRule } from "../features/concurrency/declaration.ts";
-import { type Duration, parseDuration } from "../input/duration.ts";
+import { type DebounceOptions, parseDebounceRule } from "../features/debounce.ts";
+import { type KeyOption, parseKey } from "../features/key.ts";
+import { type OrderOptions, parseOrderRule } from "../features/order.ts";
+import { parsePoints, parseRateRule, type RateOptions } from "../features/rate/declaration.ts";
+import { parseUniqueRule, type UniqueOptions } from "../features/unique.ts";
+import { type Duration, parseDuration, parsePeriod } from "../input/duration.ts";
 import { parsePriority, parseQueueName } from "../input/names.ts";
 import { checkFunction, checkOptions } from "../input/options.ts";
 import { performNow } from "../work/perform-now.ts";
@@ -77,6 +83,41 @@ export abstract class Job {
   /** Lets only so many jobs with the same key run at once, across all workers. */
   static limitsConcurrency<C extends AnyJob>(this: C, options: ConcurrencyOptions<Output<C>> = {}) {
     declarationsOf(this).limits.push(parseLimitRule(options as ConcurrencyOptions<never>));
+  }
+
+  /** Lets only so many jobs with the same key start in a period, across all workers. */
+  static limitsRate<C extends AnyJob>(this: C, options: RateOptions<Output<C>>) {
+    declarationsOf(this).rates.push(parseRateRule(options as RateOptions<never>));
+  }
+
+  /** Drops a new job while another with its key is there. The handle then names that one. */
+  static uniqueBy<C extends AnyJob>(this: C, key?: KeyOption<Output<C>>, options: UniqueOptions = {}) {
+    declarationsOf(this).unique = parseUniqueRule(key, options);
+  }
+
+  /** Makes a burst of enqueues with one key a single job, which runs after the burst with the latest arguments. */
+  static debounces<C extends AnyJob>(this: C, options: DebounceOptions<Output<C>>) {
+    declarationsOf(this).debounce = parseDebounceRule(options as DebounceOptions<never>);
+  }
+
+  /** Runs the jobs of one key one at a time, in the order in which they were enqueued. */
+  static orderedBy<C extends AnyJob>(this: C, key?: KeyOption<Output<C>>, options: OrderOptions = {}) {
+    declarationsOf(this).order = parseOrderRule(key, options);
+  }
+
+  /** Has the tenants of a queue take turns, so that one's backlog does not hold up another. */
+  static fairBy<C extends AnyJob>(this: C, key?: KeyOption<Output<C>>) {
+    declarationsOf(this).tenant = parseKey(key, "fairBy");
+  }
+
+  /** After so many failures in a row, jobs wait until one that is tried after the cooldown succeeds. */
+  static breaksCircuit<C extends AnyJob>(this: C, options: CircuitOptions<Output<C>> = {}) {
+    declarationsOf(this).circuit = parseCircuitRule(options as CircuitOptions<never>);
+  }
+
+  /** Discards a job that is about to start this long after it was first due. */
+  static expiresAfter(duration: Duration) {
+    declarationsOf(this).expiry = parsePeriod(duration, "expiresAfter");
   }
 
   /** Aborts `signal` when a run has taken this long, which is a `TimeoutError`. Null lifts an inherited timeout. */
@@ -178,6 +219,12 @@ export abstract class Job {
     return arrivalOf(runOf(this).id);
   }
 
+  /** In a job of a recurring task: the time that it was scheduled for, however late it runs. */
+  get tickAt(): Date | undefined {
+    const { tick } = runOf(this);
+    return tick === undefined ? undefined : new Date(tick);
+  }
+
   /**
    * Aborts when the worker has to stop, or at the job's timeout. However a job that has read it then ends, it runs again
    * at no cost or, after a timeout, has failed with a `TimeoutError`.
@@ -209,6 +256,11 @@ export abstract class Job {
   snooze(duration: Duration): never {
     startedRunOf(this, "snooze").rerun = { settings: { wait: parseDuration(duration, "snooze") }, isSnooze: true };
     throw new Snoozed("The job has snoozed. Let this error pass.");
+  }
+
+  /** Corrects the estimated cost of this run under a rate limit of the kind "points". */
+  spent(points: number): void {
+    startedRunOf(this, "spent").spent = parsePoints(points, "The argument of spent()");
   }
 
   /** Runs the job again once this run has ended, with its stored arguments unless `args` gives new ones. */

@@ -27,7 +27,7 @@ export class Run {
   readonly definition: Definition;
   /** Undefined only in `performNow` with no app configured. */
   readonly runtime: Runtime | undefined;
-  readonly id: string;
+  id: string;
   /** As given while enqueueing, as parsed while performing. */
   arguments: unknown[];
   /** As parsed: what queue, priority and key functions get. */
@@ -37,6 +37,8 @@ export class Run {
   halted = false;
   rerun: Rerun | undefined;
   interruption: InterruptedError | TimeoutError | undefined;
+  tick: number | undefined;
+  spent: number | undefined;
   #controller: AbortController | undefined;
   #declaredQueue: string | undefined;
   #declaredPriority: number | undefined;

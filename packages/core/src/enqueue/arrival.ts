@@ -5,8 +5,6 @@ import type { Placement } from "../store/notes.ts";
 const TIME_DIGITS = 9;
 const COUNTERS = Array.from({ length: 1000 }, (_, counter) => counter.toString(36).padStart(2, "0"));
 const PROCESS = randomBytes(8).readBigUInt64BE().toString(36).padStart(13, "0").slice(-11);
-/** This process may not have heard the backend's time yet, so the backend judges whether a recent time has passed. */
-const CLOCK_DOUBT = 24 * 60 * 60 * 1000;
 
 let last = 0;
 let lastMs = 0;
@@ -38,7 +36,7 @@ export function arrive(
   { wait = 0, waitUntil }: Settings,
   clock: { now(): number },
 ): Required<Pick<Placement, "state" | "at" | "delay" | "rank">> {
-  if (waitUntil !== undefined && waitUntil > clock.now() - CLOCK_DOUBT) {
+  if (waitUntil !== undefined && waitUntil > clock.now()) {
     return { state: "scheduled", at: waitUntil, delay: 0, rank: Math.max(nextArrival(), waitUntil * 1000) };
   }
   const delay = waitUntil === undefined ? wait : 0;

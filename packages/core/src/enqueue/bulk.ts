@@ -4,6 +4,7 @@ import { currentRuntime } from "../app/shared.ts";
 import type { BuiltJob } from "../define/built-job.ts";
 import { BulkEnqueueError, ConfigurationError } from "../errors.ts";
 import { show } from "../input/show.ts";
+import type { Entry } from "../store/steps.ts";
 import { JobHandle } from "./handle.ts";
 import { Loader } from "./loader.ts";
 import { beginEnqueue, prepare } from "./prepare.ts";
@@ -29,13 +30,11 @@ async function enqueueArray(runtime: Runtime, jobs: readonly AnyBuiltJob[]): Pro
     const write = prepareBuilt(runtime, job);
     writes.push(write instanceof Promise ? await write : write);
   }
-  const dropped = new Set<string>();
-  const loader = new Loader(runtime, dropped);
+  const entries = new Map<string, Entry>();
+  const loader = new Loader(runtime, entries);
   for (const write of writes) if (loader.add(write)) await loader.room();
   await loader.finish();
-  return writes.map(
-    (write) => new JobHandle(runtime, write.id, dropped.size > 0 && dropped.has(write.id) ? undefined : write),
-  );
+  return writes.map((write) => new JobHandle(runtime, (entries.size > 0 && entries.get(write.id)) || write));
 }
 
 async function enqueueStream(runtime: Runtime, jobs: Iterable<AnyBuiltJob> | AsyncIterable<AnyBuiltJob>) {

@@ -7,9 +7,12 @@ import { definitionOf } from "../define/definition.ts";
 import type { Settings } from "../define/enqueue-options.ts";
 import type { Run } from "../define/run.ts";
 import type { AnyJob } from "../define/types.ts";
-import { addWrite, admitStep } from "../store/steps.ts";
+import type { Step } from "../store/draft.ts";
+import { addWrite, admitStep, type Entry } from "../store/steps.ts";
 import { JobHandle } from "./handle.ts";
 import { beginEnqueue, prepare } from "./prepare.ts";
+
+type Save = (runtime: Runtime, job: JobWrite) => Promise<Entry>;
 
 export async function enqueue<C extends AnyJob>(
   jobClass: AnyJob,
@@ -18,39 +21,47 @@ export async function enqueue<C extends AnyJob>(
 ): Promise<JobHandle<C>> {
   const definition = definitionOf(jobClass);
   const runtime = currentRuntime();
-  const run = beginEnqueue(runtime, definition, args, settings);
-  const stored = definition.enqueueCallbacks.length > 0 ? storeWithCallbacks(runtime, run) : store(runtime, run);
-  return new JobHandle(runtime, run.id, await stored);
+  return new JobHandle(runtime, await enqueueRun(runtime, beginEnqueue(runtime, definition, args, settings)));
 }
 
-async function storeWithCallbacks(runtime: Runtime, run: Run): Promise<JobWrite | undefined> {
+export function enqueueRun(runtime: Runtime, run: Run, save: Save = storeJob): Promise<Entry> {
+  return (run.definition.enqueueCallbacks.length > 0 ? storeWithCallbacks : store)(runtime, run, save);
+}
+
+async function storeWithCallbacks(runtime: Runtime, run: Run, save: Save): Promise<Entry> {
   const { schema, jobName, enqueueCallbacks } = run.definition;
   // Callbacks never see invalid arguments. What they leave is checked again.
   const parsed = parseArguments(schema, run.arguments, jobName);
   run.parsed = parsed instanceof Promise ? await parsed : parsed;
-  let storing: Promise<JobWrite | undefined> | undefined;
-  let stored: JobWrite | undefined;
+  let storing: Promise<Entry> | undefined;
+  let entry: Entry = { id: run.id };
   await runCallbacks(enqueueCallbacks, run.view(), run, async () => {
     // An around may call next() again. One id is still sent at most once.
-    storing ??= store(runtime, run);
-    stored = await storing;
-    return stored !== undefined;
+    storing ??= store(runtime, run, save);
+    entry = await storing;
+    // A debounced job takes the id of the one that it replaces.
+    run.id = entry.id;
+    return entry.state !== undefined;
   });
-  return stored;
+  return entry;
 }
 
-function store(runtime: Runtime, run: Run): Promise<JobWrite | undefined> {
+function store(runtime: Runtime, run: Run, save: Save): Promise<Entry> {
   const job = prepare(runtime, run);
-  return job instanceof Promise ? job.then((ready) => storeJob(runtime, ready)) : storeJob(runtime, job);
+  return job instanceof Promise ? job.then((ready) => save(runtime, ready)) : save(runtime, job);
 }
 
-/** Resolves to the job, unless a rule dropped it. */
-export function storeJob(runtime: Runtime, job: JobWrite): Promise<JobWrite | undefined> {
+export function storeJob(
+  runtime: Runtime,
+  job: JobWrite,
+  step: Step<Entry> | undefined = admitStep(job),
+): Promise<Entry> {
   return new Promise((resolve, reject) => {
-    runtime.channel.push(admitStep(job) ?? addWrite([job]), {
+    runtime.channel.push<Entry | true>(step ?? addWrite([job]), {
       resolve(result) {
-        if (result === true) runtime.announce(job);
-        resolve(result === true ? job : undefined);
+        const entry = typeof result === "object" ? result : job;
+        if (entry.state) runtime.announce(entry);
+        resolve(entry);
       },
       reject,
     });

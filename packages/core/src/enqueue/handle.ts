@@ -1,24 +1,25 @@
-import { isPlain, type JobState, type JobWrite } from "../adapter/contract.ts";
+import { isPlain, type JobState } from "../adapter/contract.ts";
 import { JobsAdmin } from "../admin/jobs.ts";
 import type { Runtime } from "../app/runtime.ts";
 import type { AnyJob } from "../define/types.ts";
+import type { Entry } from "../store/steps.ts";
 
 /** What enqueueing a job of class `C` returns. */
 export class JobHandle<C extends AnyJob = AnyJob> {
   /** Only for the type checker. */
   declare readonly "~job"?: C;
+  /** For a duplicate, that of the job which was there first. */
   readonly id: string;
-  /** False if a callback halted the enqueue or a limit dropped the job. */
+  /** False if a callback halted the enqueue, or a rule dropped the job. */
   readonly enqueued: boolean;
   readonly #runtime: Runtime;
   readonly #isPlain: boolean;
 
-  /** `stored` is the job as it was stored, if it was. */
-  constructor(runtime: Runtime, id: string, stored: JobWrite | undefined) {
+  constructor(runtime: Runtime, entry: Entry) {
     this.#runtime = runtime;
-    this.id = id;
-    this.enqueued = stored !== undefined;
-    this.#isPlain = stored !== undefined && isPlain(stored);
+    this.id = entry.id;
+    this.enqueued = entry.state !== undefined;
+    this.#isPlain = entry.state !== undefined && isPlain(entry);
   }
 
   /**

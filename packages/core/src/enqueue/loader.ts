@@ -2,13 +2,14 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { BOUNDS, type JobWrite } from "../adapter/contract.ts";
 import type { Runtime } from "../app/runtime.ts";
 import { BulkEnqueueError } from "../errors.ts";
-import { addWrite, admitStep, sizeOf } from "../store/steps.ts";
+import { addWrite, admitStep, type Entry, sizeOf } from "../store/steps.ts";
 import { storeJob } from "./enqueue.ts";
 
 /** Stores jobs in order, one chunk at a time, while the next chunk is gathered. */
 export class Loader {
   readonly #runtime: Runtime;
-  readonly #dropped: Set<string> | undefined;
+  /** What features made of each job that they had a say in. */
+  readonly #entries: Map<string, Entry> | undefined;
   #chunk: JobWrite[] = [];
   #size = 0;
   #stored = 0;
@@ -16,9 +17,9 @@ export class Loader {
   #failure: BulkEnqueueError | undefined;
   #onTaken = () => {};
 
-  constructor(runtime: Runtime, dropped?: Set<string>) {
+  constructor(runtime: Runtime, entries?: Map<string, Entry>) {
     this.#runtime = runtime;
-    this.#dropped = dropped;
+    this.#entries = entries;
   }
 
   /** Returns true if the caller must wait for `room`. */
@@ -63,15 +64,18 @@ export class Loader {
     const plain: JobWrite[] = [];
     const sends: Promise<unknown>[] = [];
     for (const job of chunk) {
-      if (!admitStep(job)) plain.push(job);
-      else
-        sends.push(
-          storeJob(this.#runtime, job).then((stored) => (stored ? this.#stored++ : this.#dropped?.add(job.id))),
-        );
+      const step = admitStep(job);
+      if (step) sends.push(storeJob(this.#runtime, job, step).then((entry) => this.#note(job, entry)));
+      else plain.push(job);
     }
     if (plain.length > 0) sends.push(this.#sendPlain(plain));
     const failed = (await Promise.allSettled(sends)).find((result) => result.status === "rejected");
     if (failed) this.#failure = new BulkEnqueueError(this.#stored, failed.reason);
+  }
+
+  #note({ id }: JobWrite, entry: Entry): void {
+    if (entry.state) this.#stored++;
+    this.#entries?.set(id, entry);
   }
 
   async #sendPlain(jobs: readonly JobWrite[]): Promise<void> {

@@ -14,7 +14,7 @@ export function beginEnqueue(runtime: Runtime, definition: Definition, args: unk
 }
 
 /**
- * Checks and serializes a job. Synchronous unless its schema is not, and the payload is taken first, so a caller who
+ * Checks and serializes a job. Usually synchronous, and the payload is taken first, so a caller who
  * changes the arguments after the call does not change the job.
  */
 export function prepare(runtime: Runtime, run: Run, notes: Notes = {}): JobWrite | Promise<JobWrite> {
@@ -22,8 +22,10 @@ export function prepare(runtime: Runtime, run: Run, notes: Notes = {}): JobWrite
   const payload = runtime.config.codec.encode(run.arguments, definition.jobName);
   const finish = (parsed: unknown[]): JobWrite => {
     run.parsed = parsed;
-    for (const feature of FEATURES) feature.annotate(definition, parsed, notes);
     const { state, at, delay, rank } = arrive(run.settings, runtime.backend);
+    if (run.tick !== undefined) notes.tick = run.tick;
+    if (definition.expiry) notes.expiresAt = (at ?? runtime.backend.now() + delay) + definition.expiry;
+    if (definition.hasFeatures) for (const feature of FEATURES) feature.annotate(run, notes);
     return {
       id: run.id,
       name: definition.jobName,
@@ -39,5 +41,8 @@ export function prepare(runtime: Runtime, run: Run, notes: Notes = {}): JobWrite
     };
   };
   const parsed = parseArguments(definition.schema, run.arguments, definition.jobName);
+  const needsTime = definition.expiry !== undefined || (run.settings.waitUntil ?? Number.NaN) <= Date.now();
+  if (needsTime && !runtime.backend.knowsTime)
+    return Promise.all([parsed, runtime.backend.learnTime()]).then(([args]) => finish(args));
   return parsed instanceof Promise ? parsed.then(finish) : finish(parsed);
 }

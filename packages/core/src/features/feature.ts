@@ -1,33 +1,70 @@
 import type { JobWrite, StoredJob, StoredRecord } from "../adapter/contract.ts";
-import type { Definition } from "../define/definition.ts";
+import type { Runtime } from "../app/runtime.ts";
+import type { Run } from "../define/run.ts";
 import type { Draft, Step } from "../store/draft.ts";
 import type { Notes } from "../store/notes.ts";
 
-export type Moment = "enqueue" | "start" | "leave";
+/** A job may be claimed well before it has a slot. At "start" it has one, and runs as soon as it is let through. */
+export type Moment = "enqueue" | "claim" | "start" | "leave";
 
-/** Unless it is "go", the feature has already moved or removed the job. */
-export type Admission = "go" | "parked" | "dropped";
+/** Why a claimed job cannot run: it is to be dropped, or this function parks it. */
+export type Obstacle = "drop" | (() => void);
+
+export interface RunReport {
+  readonly result: "success" | "failure" | undefined;
+  /** What the job said that it really cost. */
+  readonly spent: number | undefined;
+}
+
+export interface Exit {
+  /** "again" is any state from which it will run by itself. */
+  readonly to: "gone" | "replaced" | "dead" | "again";
+  /** Set if a run has just ended. */
+  readonly run?: RunReport;
+}
 
 /** Decides from records what happens to a job at each moment. It may edit the notes that it is given. */
 export interface Feature {
-  /** Before a job is stored: writes what the class's declarations mean for these arguments. */
-  annotate(definition: Definition, args: readonly unknown[], notes: Notes): void;
-  /** The records that it needs at this moment; none if it has nothing to do. */
-  keys(moment: Moment, job: StoredJob | JobWrite, notes: Notes): readonly string[];
-  admits(draft: Draft, notes: Notes): boolean;
-  /** Called only if every feature admits the job. */
-  admit(draft: Draft, job: JobWrite, notes: Notes): void;
-  start(draft: Draft, job: StoredJob, notes: Notes): Admission;
-  leave(draft: Draft, job: StoredJob, notes: Notes): void;
+  /** Before a job is stored: writes what the class's declarations mean for its arguments. */
+  annotate(run: Run, notes: Notes): void;
+  /** The records that it needs at this moment. If no feature needs any, none is asked anything else. */
+  keys(moment: Moment, job: StoredJob | JobWrite, notes: Notes): readonly string[] | undefined;
+
+  /** The stored job that a new one takes the place and the id of. */
+  replaces?(draft: Draft, notes: Notes): StoredJob | undefined;
+  /** Keeps a new job out, by returning the id for its handle. */
+  refuses?(draft: Draft, job: JobWrite, notes: Notes): string | undefined;
+  /** Called only if no feature refuses the job. Returns it as it is to be stored. */
+  admit?(draft: Draft, job: JobWrite, notes: Notes): JobWrite;
+
+  /** At a claim, and again at the start if any feature needs that moment. */
+  check?(draft: Draft, job: StoredJob, notes: Notes): Obstacle | undefined;
+  /** Another feature is about to park the job. */
+  standAside?(draft: Draft, job: StoredJob, notes: Notes): void;
+  /** Called only if no feature has an obstacle. */
+  start?(draft: Draft, job: StoredJob, notes: Notes): void;
+  /** Outside any change, as the job's code begins. */
+  started?(runtime: Runtime, job: StoredJob, notes: Notes): void;
+
+  leave?(draft: Draft, job: StoredJob, notes: Notes, exit: Exit): void;
   /** Whether the job must be told to stop when its worker can no longer vouch for it. */
-  needsLease(notes: Notes): boolean;
-  /** Workers page through the records under `prefix` and run the repairs that `inspect` finds. Each says if it helped. */
-  readonly sweep: {
-    readonly prefix: string;
-    inspect(
-      records: readonly StoredRecord[],
-      now: number,
-      readJobs: (ids: readonly string[]) => Promise<readonly StoredJob[]>,
-    ): Promise<Step<boolean>[]>;
-  };
+  needsLease?(notes: Notes): boolean;
+  readonly sweep: Sweep;
+}
+
+export type JobOutline = Omit<StoredJob, "payload">;
+
+export interface SweepPage {
+  readonly records: readonly StoredRecord[];
+  readonly isLast: boolean;
+  readonly now: number;
+  readJobs(ids: readonly string[]): Promise<ReadonlyMap<string, JobOutline>>;
+}
+
+/** Workers page through the records under `prefix` and run the repairs that `inspect` finds. Each says if it helped. */
+export interface Sweep {
+  readonly prefix: string;
+  /** At each heartbeat of each worker. Otherwise one worker does it once in a lease. */
+  readonly isFrequent?: boolean;
+  inspect(page: SweepPage): Promise<Step<boolean>[]>;
 }

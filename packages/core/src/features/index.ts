@@ -1,4 +1,22 @@
+import { circuitBreaker } from "./circuit.ts";
 import { concurrencyLimit } from "./concurrency/index.ts";
+import { debouncing } from "./debounce.ts";
+import { fairness } from "./fairness.ts";
 import type { Feature } from "./feature.ts";
+import { ordering } from "./order.ts";
+import { rateLimit } from "./rate/index.ts";
+import { uniqueness } from "./unique.ts";
 
-export const FEATURES: readonly Feature[] = [concurrencyLimit];
+/**
+ * The order matters. At an enqueue, each may change when or where the job waits, and later ones see that. At a claim,
+ * the concurrency limit is last, so that a job takes slots only when nothing else holds it back.
+ */
+export const FEATURES: readonly Feature[] = [
+  debouncing,
+  uniqueness,
+  fairness,
+  ordering,
+  circuitBreaker,
+  rateLimit,
+  concurrencyLimit,
+];

@@ -7,6 +7,13 @@ export type Duration = string;
 
 export const LONGEST_WAIT = ms("100y");
 
+/** A duration that cannot be zero. */
+export function parsePeriod(value: unknown, what: string): number {
+  const period = parseDuration(value, what);
+  if (period > 0) return period;
+  throw new ConfigurationError(`${what} must be at least "1ms", but got ${show(value)}.`);
+}
+
 /** Whole milliseconds, from zero to a hundred years. */
 export function parseDuration(value: unknown, what: string): number {
   const text = typeof value === "string" ? value.trim().replace(/\s+/g, " ") : "";

@@ -29,8 +29,9 @@ export function destinationOf(runtime: Runtime, job: StoredJob, verdict: Verdict
     priority: settings.priority,
     payload: prepared?.payload,
   };
-  // New arguments can mean new keys.
-  const renewed = prepared && parseNotes(prepared.notes);
+  // New arguments can mean new limits. The job keeps its unique key, its place in an order and its expiry.
+  const { limits, rates, circuit } = parseNotes(prepared?.notes ?? "");
+  const renewed = prepared && { limits, rates, circuit };
   // A run that came to an end clears the job of suspicion.
   return { place, notes: { ...renewed, ...notes, ...NO_CRASHES } };
 }

@@ -35,9 +35,14 @@ export async function rescue(failure: Failure): Promise<Verdict> {
   return verdict;
 }
 
-/** Sends a job to dead without asking its rules. */
-export async function giveUp(run: Run, job: Job, error: unknown): Promise<Verdict> {
-  const verdict: Verdict = { outcome: "dead", failure: { error } };
+/** Ends a job without asking its rules. */
+export async function giveUp(
+  run: Run,
+  job: Job,
+  error: unknown,
+  outcome: "dead" | "discarded" = "dead",
+): Promise<Verdict> {
+  const verdict: Verdict = { outcome, failure: { error } };
   await runDiscardHooks(run, job, verdict);
   return verdict;
 }

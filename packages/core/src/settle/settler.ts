@@ -2,6 +2,7 @@ import { setTimeout } from "node:timers";
 import type { StoredJob } from "../adapter/contract.ts";
 import { infoOf, type JobEvent, logFields } from "../app/events.ts";
 import type { Runtime } from "../app/runtime.ts";
+import type { Run } from "../define/run.ts";
 import { arrive } from "../enqueue/arrival.ts";
 import { UnknownJobClassError } from "../errors.ts";
 import { show } from "../input/show.ts";
@@ -13,7 +14,7 @@ import { handBackWrite, leaveStep } from "../store/steps.ts";
 import { AFTER_TIMEOUT } from "../work/crashes.ts";
 import { unknownJobWait } from "./backoff.ts";
 import { destinationOf } from "./destination.ts";
-import type { Verdict } from "./verdict.ts";
+import { resultOf, type Verdict } from "./verdict.ts";
 
 const REFUSAL_PAUSE = 1000;
 
@@ -37,15 +38,22 @@ export class Settler {
     this.#onIdle = onIdle;
   }
 
-  settle(job: StoredJob, verdict: Verdict, executions: number, durationMs: number): void {
+  settle(
+    job: StoredJob,
+    verdict: Verdict,
+    { executions, spent }: Pick<Run, "executions" | "spent">,
+    durationMs: number,
+  ): void {
     const { outcome, failure } = verdict;
-    if (outcome === "succeeded" && !this.#runtime.events.isHeard(outcome)) return void this.#store(leaveStep(job));
+    const run = job.notes === "" ? undefined : { result: resultOf(verdict), spent };
+    if (outcome === "succeeded" && !this.#runtime.events.isHeard(outcome))
+      return void this.#store(leaveStep(job, undefined, run));
 
     const destination =
       outcome === "retried" || outcome === "dead" ? destinationOf(this.#runtime, job, verdict) : undefined;
     const { at, delay } = destination?.place ?? {};
     const waitMs = outcome === "retried" ? (at ? Math.max(0, at - this.#runtime.backend.now()) : delay) : undefined;
-    const step = outcome === "interrupted" ? handBackWrite(job, null) : leaveStep(job, destination);
+    const step = outcome === "interrupted" ? handBackWrite(job, null) : leaveStep(job, destination, run);
     this.#store(step, () => {
       this.#announce(verdict, { job: infoOf(job, executions), error: failure?.error, durationMs, waitMs });
     });

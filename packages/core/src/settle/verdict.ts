@@ -15,3 +15,9 @@ export interface Verdict {
 
 export const SUCCEEDED: Verdict = { outcome: "succeeded" };
 export const INTERRUPTED: Verdict = { outcome: "interrupted" };
+
+/** What the run says of whatever it depends on. A discard, a snooze or an error that was rescued says nothing. */
+export function resultOf({ outcome, failure }: Verdict): "success" | "failure" | undefined {
+  if (!failure) return outcome === "succeeded" ? "success" : undefined;
+  return outcome === "retried" || outcome === "dead" ? "failure" : undefined;
+}

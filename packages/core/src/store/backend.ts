@@ -31,6 +31,8 @@ export class Backend {
   readonly timeout: number;
   /** Whether the storage is known to be up to date. */
   isReady = false;
+  /** Until then, `now()` is only the time of this process. */
+  knowsTime = false;
   readonly #options: BackendOptions;
   #migrating: Promise<void> | undefined;
   #clockOffset = 0;
@@ -41,15 +43,20 @@ export class Backend {
     this.timeout = options.timeout;
   }
 
-  /** An estimate of the backend's time. Leases and due times never depend on it. */
+  /** The backend's time, to within a round trip once there has been an exchange. Leases never depend on it. */
   now(): number {
     return Date.now() + this.#clockOffset;
   }
 
-  noteTime(now: number): void {
-    const offset = now - Date.now();
-    // A small difference is the reply's travel time.
-    this.#clockOffset = Math.abs(offset) < 1000 ? 0 : offset;
+  /** The backend read `now` at some moment since `sentAt`, so the estimate moves only as far as it must to agree. */
+  noteTime(now: number, sentAt: number): void {
+    this.knowsTime = true;
+    this.#clockOffset = Math.max(Math.min(this.#clockOffset, now - sentAt), now - Date.now());
+  }
+
+  async learnTime(patience?: Patience): Promise<void> {
+    const sentAt = Date.now();
+    this.noteTime((await this.call((adapter) => adapter.read({}), patience)).now, sentAt);
   }
 
   /** Runs `operation` until it succeeds, is refused, or patience ends. It must be safe to repeat. */

@@ -125,7 +125,9 @@ export class Channel {
     let request: ReturnType<Claimer["request"]>;
     let folds: Fold<Entry<Step<unknown>>>[];
     let outcome: Outcome;
+    const sentAt = Date.now();
     try {
+      if (steps.length > 0 && !this.#backend.knowsTime) await this.#backend.learnTime(patience);
       folds = steps.length > 0 ? await this.#folder.fold(steps, stamp, this.#backend.now(), read) : [];
       const changes = writes.map(({ step }) => step.change);
       for (const { draft } of folds) changes.push(draft.toChange());
@@ -137,7 +139,7 @@ export class Channel {
       return this.#fail(batch, error as Error, patience, request && claimer);
     }
     this.#failing = false;
-    this.#backend.noteTime(outcome.now);
+    this.#backend.noteTime(outcome.now, sentAt);
 
     const conflicts = new Set(outcome.conflicts);
     writes.forEach(({ waiter }, index) => void waiter.resolve(conflicts.has(index) ? STALE : true));

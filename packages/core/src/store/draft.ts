@@ -1,5 +1,6 @@
 import type { Change, JobRef, JobWrite, RecordWrite, StoredJob } from "../adapter/contract.ts";
 import { compareTurns } from "../adapter/order.ts";
+import type { Lookups } from "./lookups.ts";
 import type { KnownRecord, Line, RecordCache } from "./record-cache.ts";
 
 /**
@@ -7,7 +8,7 @@ import type { KnownRecord, Line, RecordCache } from "./record-cache.ts";
  * depend on the draft alone and change nothing else.
  */
 export interface Step<T> {
-  /** Every record that it may read or write. */
+  /** The records that it is likely to touch. Steps that share one are folded; touching another only risks a conflict. */
   readonly keys: readonly string[];
   /** The job that it is about. If that has changed since it was read, the step is dropped. */
   readonly job?: StoredJob;
@@ -36,15 +37,44 @@ export class Draft {
   /** The backend's time, roughly. */
   readonly now: number;
   readonly #cache: RecordCache;
+  readonly #lookups: Lookups;
   readonly #stamp: string;
   readonly #records = new Map<string, OpenRecord>();
   readonly #jobs = new Map<string, { from: JobRef | undefined; to: JobWrite | "removed" | "kept" }>();
   #writes: RecordWrite[] = [];
+  #hasGuessed = false;
 
-  constructor(cache: RecordCache, stamp: string, now: number) {
+  constructor(cache: RecordCache, lookups: Lookups, stamp: string, now: number) {
+    this.#lookups = lookups;
     this.#cache = cache;
     this.#stamp = stamp;
     this.now = now;
+  }
+
+  /** Whether everything that its steps asked for was known. If not, it is built again after a read. */
+  get isSound(): boolean {
+    return this.missing.size === 0 && !this.#hasGuessed;
+  }
+
+  get keys(): string[] {
+    return [...this.#records.keys()];
+  }
+
+  /** A job as it is now, or as this draft has left it. */
+  job(id: string): StoredJob | undefined {
+    const to = this.#jobs.get(id)?.to;
+    if (to === "removed") return undefined;
+    if (typeof to === "object") return this.asStored(to);
+    const job = this.#lookups.job(id);
+    this.#hasGuessed ||= job === undefined;
+    return job ?? undefined;
+  }
+
+  /** A record as it was a moment ago. The change does not depend on it, so it may be rewritten at any rate. */
+  glance<T>(key: string): T | undefined {
+    const value = this.#lookups.glance(key);
+    this.#hasGuessed ||= value === undefined;
+    return (value ?? undefined) as T | undefined;
   }
 
   get<T>(key: string): T | undefined {
@@ -55,7 +85,7 @@ export class Draft {
   set(key: string, value: unknown, ttl?: number): void {
     const record = this.#open(key);
     record.value = value;
-    record.ttl = ttl;
+    record.ttl = ttl === undefined ? ttl : Math.max(1, Math.ceil(ttl));
     record.written = true;
   }
 
@@ -121,6 +151,7 @@ export class Draft {
   /** Call once the change has applied. */
   remember(): void {
     for (const { key, value } of this.#writes) {
+      if (value !== undefined) this.#lookups.forget(key);
       if (value === null) this.#cache.forget(key);
       else if (value !== undefined) this.#cache.put(key, { stamp: this.#stamp, value, line: this.#open(key).line });
     }

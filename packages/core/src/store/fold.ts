@@ -1,5 +1,6 @@
 import { BOUNDS, type ReadRequest, type ReadResult } from "../adapter/contract.ts";
 import { Draft, type Step } from "./draft.ts";
+import { Lookups } from "./lookups.ts";
 import { RecordCache } from "./record-cache.ts";
 
 /** The result of a step whose job had changed since it was read. */
@@ -25,14 +26,16 @@ const READ_AHEAD = 64;
 /** Turns many steps into few changes. With one change per step, all but one on a hot key would conflict. */
 export class Folder {
   readonly #cache = new RecordCache();
+  readonly #lookups = new Lookups();
 
   async fold<P extends Pending>(pending: readonly P[], stamp: string, now: number, read: Read): Promise<Fold<P>[]> {
     const finished: Fold<P>[] = [];
+    this.#lookups.expire();
     for (let groups = groupByKeys(pending); groups.length > 0; ) {
       const folds = groups.map((members) => this.#apply(members, stamp, now));
-      const unsure = folds.filter(({ draft }) => draft.missing.size > 0);
-      finished.push(...folds.filter(({ draft }) => draft.missing.size === 0));
-      if (unsure.length > 0) await this.#readLines(unsure, read);
+      const unsure = folds.filter(({ draft }) => !draft.isSound);
+      finished.push(...folds.filter(({ draft }) => draft.isSound));
+      if (unsure.length > 0) await Promise.all([this.#readLines(unsure, read), this.#lookups.readWanted(read)]);
       groups = unsure.map(({ members }) => members);
     }
     return finished;
@@ -65,17 +68,18 @@ export class Folder {
   }
 
   #apply<P extends Pending>(members: readonly P[], stamp: string, now: number): Fold<P> {
-    const draft = new Draft(this.#cache, stamp, now);
+    const draft = new Draft(this.#cache, this.#lookups, stamp, now);
     const results = members.map(({ step }) => {
       if (step.job && draft.hasChanged(step.job)) return STALE;
       if (step.job) draft.keep(step.job);
       return step.apply(draft);
     });
-    return { members, keys: [...new Set(members.flatMap(({ step }) => step.keys))], draft, results };
+    return { members, keys: draft.keys, draft, results };
   }
 
   async #readLines(folds: readonly Fold<Pending>[], read: Read): Promise<void> {
-    const missing = folds.flatMap(({ draft }) => [...draft.missing]);
+    const missing = [...new Map(folds.flatMap(({ draft }) => [...draft.missing]))];
+    if (missing.length === 0) return;
     const largest = folds.reduce((size, { members }) => Math.max(size, members[0]?.step.size ?? 0), 1);
     const affordable = Math.floor(Math.min(BOUNDS.batch, BOUNDS.batchSize / largest) / missing.length);
     const lines = missing.map(([line, short]) => ({

@@ -23,6 +23,27 @@ export interface Limit {
   held?: true;
 }
 
+/** A rate limit as it was evaluated when the job was enqueued. */
+export interface Rate {
+  readonly line: string;
+  readonly kind: "window" | "bucket" | "leaky" | "points";
+  readonly to: number;
+  readonly per: number;
+  readonly cost: number;
+  /** Set from when it is woken from the line until it starts: it need not go to the back again. */
+  hasTurn?: true;
+}
+
+export interface Order {
+  readonly line: string;
+  /** Whether the line goes on when this job dies. */
+  readonly skipsDead?: true;
+  /** Set while the record is known to name this job as the head. */
+  isHead?: true;
+  /** While it is in line, which must sort by arrival alone: where it goes when it is the head. */
+  place?: { readonly priority: number; readonly rank: number; readonly at: number };
+}
+
 /** What core remembers about a job between runs. Stored as JSON, or as nothing if there is nothing to remember. */
 export interface Notes {
   /** Runs that have ended with an outcome. */
@@ -40,20 +61,42 @@ export interface Notes {
   /** How often in a row it reached a worker that does not know its name. */
   unknown?: number;
   limits?: Limit[];
+  rates?: Rate[];
+  order?: Order;
+  unique?: { readonly key: string; readonly until: "started" | "finished"; readonly for?: number };
+  debounce?: { readonly key: string; readonly wait: number; readonly maxWait?: number };
+  circuit?: { readonly line: string; readonly after: number; readonly cooldown: number };
+  /** Its tenant's part of a record key. */
+  tenant?: string;
+  expiresAt?: number;
+  /** The time of the recurring task's tick that it is for. */
+  tick?: number;
   /** The stored text, if it could not be read as notes. */
   unreadable?: string;
 }
 
 const isLimit = (limit: Limit) => typeof limit.line === "string" && limit.to > 0 && limit.duration >= 0;
+const isRate = (rate: Rate) => typeof rate.line === "string" && rate.per > 0 && rate.to >= rate.cost;
+
+function isSound({ errors, limits, rates, retries, order, unique, debounce, circuit }: Notes): boolean {
+  return (
+    (errors === undefined || errors.every((error) => error.at > 0)) &&
+    (limits === undefined || limits.every(isLimit)) &&
+    (rates === undefined || rates.every(isRate)) &&
+    (retries === undefined || Object.values(retries).every(Array.isArray)) &&
+    (order === undefined || typeof order.line === "string") &&
+    (unique === undefined || typeof unique.key === "string") &&
+    (debounce === undefined || typeof debounce.key === "string") &&
+    (circuit === undefined || (typeof circuit.line === "string" && circuit.cooldown >= 0))
+  );
+}
 
 /** Never throws, and always returns an object of the caller's own. */
 export function parseNotes(text: string): Notes {
   if (text === "") return {};
   try {
     const notes: Notes = JSON.parse(text);
-    const { errors = [], limits = [], retries = {} } = notes;
-    const isSound = errors.every((error) => error.at > 0) && limits.every(isLimit);
-    if (text.startsWith("{") && isSound && Object.values(retries).every(Array.isArray)) return notes;
+    if (text.startsWith("{") && isSound(notes)) return notes;
   } catch {}
   return { unreadable: text };
 }

@@ -1,60 +1,97 @@
 // The moments of a job's life as steps, with every feature's say in each. A job that no feature cares about is a
 // plain write and touches no record.
 import type { JobWrite, StoredJob } from "../adapter/contract.ts";
-import type { Admission, Moment } from "../features/feature.ts";
+import type { Exit, Moment, RunReport } from "../features/feature.ts";
 import { FEATURES } from "../features/index.ts";
 import type { Write } from "./channel.ts";
-import type { Step } from "./draft.ts";
+import type { Draft, Step } from "./draft.ts";
 import { formatNotes, type Notes, type Placement, parseNotes, rewrite } from "./notes.ts";
 
-const NO_KEYS: readonly string[] = [];
+/** A new job as it was stored, or else only the id for its handle. */
+export type Entry = JobWrite | { readonly id: string; readonly state?: undefined };
+
+/** A claimed job that may go on, with its notes brought up to date; or else where it went. */
+export type Admission = StoredJob | "parked" | "dropped";
 
 export const sizeOf = (job: StoredJob | JobWrite) => job.payload.length + job.notes.length;
 
-function keysAt(moment: Moment, job: StoredJob | JobWrite): readonly string[] {
-  if (job.notes === "") return NO_KEYS;
-  const notes = parseNotes(job.notes);
-  return FEATURES.flatMap((feature) => feature.keys(moment, job, notes));
+export function keysAt(moment: Moment, job: StoredJob | JobWrite, notes: Notes): readonly string[] | undefined {
+  let all: readonly string[] | undefined;
+  for (const feature of FEATURES) {
+    const keys = feature.keys(moment, job, notes);
+    if (keys?.length) all = all ? [...all, ...keys] : keys;
+  }
+  return all;
 }
 
-/** Resolves to whether the job was let in. Undefined if it can simply be added. */
-export function admitStep(job: JobWrite): Step<boolean> | undefined {
-  const keys = keysAt("enqueue", job);
-  if (keys.length === 0) return undefined;
+/** Features edit the notes, so each application of a step gets its own. The first takes those that are parsed already. */
+function stepOn<T>(
+  job: StoredJob | JobWrite,
+  keys: readonly string[],
+  parsed: Notes,
+  apply: (draft: Draft, notes: Notes) => T,
+): Step<T> {
+  let unused: Notes | undefined = parsed;
   return {
     keys,
+    job: "stamp" in job ? job : undefined,
     size: sizeOf(job),
     apply(draft) {
-      const notes = parseNotes(job.notes);
-      if (!FEATURES.every((feature) => feature.admits(draft, notes))) return false;
-      for (const feature of FEATURES) feature.admit(draft, job, notes);
-      draft.add({ ...job, notes: formatNotes(notes) });
-      return true;
+      const notes = unused ?? parseNotes(job.notes);
+      unused = undefined;
+      return apply(draft, notes);
     },
   };
+}
+
+/** Undefined if the job can simply be added. */
+export function admitStep(job: JobWrite): Step<Entry> | undefined {
+  if (job.notes === "") return undefined;
+  const parsed = parseNotes(job.notes);
+  const keys = keysAt("enqueue", job, parsed);
+  return keys && stepOn(job, keys, parsed, (draft, notes) => admit(draft, job, notes));
+}
+
+export function admit(draft: Draft, given: JobWrite, notes: Notes): Entry {
+  let replaced: StoredJob | undefined;
+  for (const feature of FEATURES) replaced ??= feature.replaces?.(draft, notes);
+  let job = replaced ? { ...given, id: replaced.id } : given;
+  for (const feature of FEATURES) {
+    const id = feature.refuses?.(draft, job, notes);
+    if (id !== undefined) return { id };
+  }
+  if (replaced) leave(draft, replaced, parseNotes(replaced.notes), { to: "replaced" });
+  for (const feature of FEATURES) job = feature.admit?.(draft, job, notes) ?? job;
+  job = { ...job, notes: formatNotes(notes) };
+  if (replaced) draft.move(replaced, job);
+  else draft.add(job);
+  return job;
 }
 
 export function addWrite(jobs: readonly JobWrite[]): Write {
   return { change: { add: jobs }, size: jobs.reduce((size, job) => size + sizeOf(job), 0), jobs: jobs.length };
 }
 
-/** Undefined if the claimed job can simply start. */
-export function startStep(job: StoredJob): Step<Admission> | undefined {
-  const keys = keysAt("start", job);
-  if (keys.length === 0) return undefined;
-  return {
-    keys,
-    job,
-    size: sizeOf(job),
-    apply(draft) {
-      const notes = parseNotes(job.notes);
-      for (const feature of FEATURES) {
-        const admission = feature.start(draft, job, notes);
-        if (admission !== "go") return admission;
+/** Undefined if no feature has a say at this moment. It takes `parsed` for its own. */
+export function admissionStep(moment: "claim" | "start", job: StoredJob, parsed: Notes): Step<Admission> | undefined {
+  const keys = keysAt(moment, job, parsed);
+  if (!keys) return undefined;
+  const all = moment === "start" ? [...keys, ...(keysAt("claim", job, parsed) ?? [])] : keys;
+  return stepOn(job, all, parsed, (draft, notes) => {
+    for (const feature of FEATURES) {
+      const obstacle = feature.check?.(draft, job, notes);
+      if (!obstacle) continue;
+      if (obstacle === "drop") {
+        leave(draft, job, notes, { to: "gone" });
+        return "dropped";
       }
-      return "go";
-    },
-  };
+      for (const other of FEATURES) if (other !== feature) other.standAside?.(draft, job, notes);
+      obstacle();
+      return "parked";
+    }
+    if (moment === "start") for (const feature of FEATURES) feature.start?.(draft, job, notes);
+    return { ...job, notes: formatNotes(notes) };
+  });
 }
 
 /** Where a job goes next, and what changes in its notes. */
@@ -67,25 +104,25 @@ export interface Destination {
  * The one way out for a job in any state: it gives up all that it holds, and goes to `destination` or is deleted.
  * Finishing, retrying, cancelling and recovering all come through here, so none can strand a line.
  */
-export function leaveStep(job: StoredJob, destination?: Destination): Step<true> | Write {
-  const keys = keysAt("leave", job);
-  if (keys.length === 0) {
+export function leaveStep(job: StoredJob, destination?: Destination, run?: RunReport): Step<true> | Write {
+  const parsed = job.notes === "" ? undefined : parseNotes(job.notes);
+  const keys = parsed && keysAt("leave", job, parsed);
+  if (!keys) {
     if (!destination) return { change: { remove: [job] }, size: 0, jobs: 1 };
-    return moveWrite(job, moved(job, parseNotes(job.notes), destination));
+    return moveWrite(job, moved(job, parsed ?? {}, destination));
   }
-  return {
-    keys,
-    job,
-    size: sizeOf(job),
-    apply(draft) {
-      const notes = parseNotes(job.notes);
-      // First, so that a blocked job is out of its line before anything is handed to the line's head.
-      draft.remove(job);
-      for (const feature of FEATURES) feature.leave(draft, job, notes);
-      if (destination) draft.move(job, moved(job, notes, destination));
-      return true;
-    },
-  };
+  const exit: Exit = { to: destination ? (destination.place.state === "dead" ? "dead" : "again") : "gone", run };
+  return stepOn(job, keys, parsed, (draft, notes) => {
+    leave(draft, job, notes, exit);
+    if (destination) draft.move(job, moved(job, notes, destination));
+    return true;
+  });
+}
+
+function leave(draft: Draft, job: StoredJob, notes: Notes, exit: Exit): void {
+  // First, so that a blocked job is out of its line before anything is handed to the line's head.
+  draft.remove(job);
+  for (const feature of FEATURES) feature.leave?.(draft, job, notes, exit);
 }
 
 /** Puts a claimed job back as it was: in its turn, with its attempts and whatever it holds. */

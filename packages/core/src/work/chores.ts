@@ -1,5 +1,5 @@
 import type { Runtime } from "../app/runtime.ts";
-import type { Feature } from "../features/feature.ts";
+import type { JobOutline, Sweep } from "../features/feature.ts";
 import { FEATURES } from "../features/index.ts";
 import { pagesOf } from "../store/pages.ts";
 import { leaveStep } from "../store/steps.ts";
@@ -8,14 +8,15 @@ import { recoverOrphans, revokeExpiredLeases } from "./recovery.ts";
 const DEAD_RETENTION = 180 * 86_400_000;
 const MOST_PRUNED = 10_000;
 const SWEEP_PAGE = 500;
-const MOST_OVERDUE = 500;
+/** Each may have a large payload. */
+const JOBS_AT_ONCE = 50;
 /** Whoever creates this record does the shared chores. It expires when they are next due, so there is no leader. */
 const TURN_KEY = "chores";
 
 /** The upkeep that every worker does between heartbeats. */
 export class Chores {
   readonly #runtime: Runtime;
-  readonly #sweptUpTo = new Map<Feature, string | undefined>();
+  readonly #sweptUpTo = new Map<Sweep, string | undefined>();
   #nextTurn = 0;
   #mayHaveOrphans = false;
 
@@ -30,38 +31,42 @@ export class Chores {
     const isOurTurn = await this.#takeTurn();
     if (this.#mayHaveOrphans || isOurTurn) await recoverOrphans(this.#runtime);
     this.#mayHaveOrphans = false;
-    await this.sweep();
+    await this.sweep(FEATURES.filter(({ sweep }) => isOurTurn || sweep.isFrequent));
     if (isOurTurn) await this.#pruneDead();
     return nextExpiry;
   }
 
   /** One page of each feature's records, and more while they need repairs. Says whether it made any. */
-  async sweep(): Promise<boolean> {
+  async sweep(features = FEATURES): Promise<boolean> {
     let repaired = false;
-    for (const feature of FEATURES) {
-      while (await this.#sweepPage(feature)) {
+    for (const { sweep } of features) {
+      while (await this.#sweepPage(sweep)) {
         repaired = true;
         this.#runtime.wakeWorkers();
-        if (this.#sweptUpTo.get(feature) === undefined) break;
+        if (this.#sweptUpTo.get(sweep) === undefined) break;
       }
     }
     return repaired;
   }
 
-  async #sweepPage(feature: Feature): Promise<boolean> {
+  async #sweepPage(sweep: Sweep): Promise<boolean> {
     const { backend, channel } = this.#runtime;
-    const request = { prefix: feature.sweep.prefix, after: this.#sweptUpTo.get(feature), limit: SWEEP_PAGE };
+    const request = { prefix: sweep.prefix, after: this.#sweptUpTo.get(sweep), limit: SWEEP_PAGE };
     const { now, records } = await backend.call((adapter) => adapter.scan(request));
-    this.#sweptUpTo.set(feature, records.length === SWEEP_PAGE ? records.at(-1)?.key : undefined);
-    const repairs = await feature.sweep.inspect(records, now, async (ids) => {
-      const jobs = [];
-      for (let from = 0; from < ids.length; from += MOST_OVERDUE) {
-        const some = ids.slice(from, from + MOST_OVERDUE);
-        jobs.push(...(await backend.call((adapter) => adapter.read({ ids: some }))).jobs);
-      }
-      return jobs;
-    });
+    const isLast = records.length < SWEEP_PAGE;
+    this.#sweptUpTo.set(sweep, isLast ? undefined : records.at(-1)?.key);
+    const repairs = await sweep.inspect({ records, isLast, now, readJobs: (ids) => this.#readOutlines(ids) });
     return (await Promise.all(repairs.map((step) => channel.submit(step)))).includes(true);
+  }
+
+  async #readOutlines(wanted: readonly string[]): Promise<Map<string, JobOutline>> {
+    const outlines = new Map<string, JobOutline>();
+    for (const rest = [...new Set(wanted)]; rest.length > 0; ) {
+      const ids = rest.splice(0, JOBS_AT_ONCE);
+      const { jobs } = await this.#runtime.backend.call((adapter) => adapter.read({ ids }));
+      for (const { payload: _, ...outline } of jobs) outlines.set(outline.id, outline);
+    }
+    return outlines;
   }
 
   async #takeTurn(): Promise<boolean> {

@@ -6,6 +6,8 @@ import type { Definition } from "../define/definition.ts";
 import type { Job } from "../define/job.ts";
 import { Run } from "../define/run.ts";
 import { DeserializationError, messageOf, TimeoutError } from "../errors.ts";
+import { expiredError, hasExpired } from "../features/expiry.ts";
+import { FEATURES } from "../features/index.ts";
 import { prepareRerun } from "../settle/destination.ts";
 import { giveUp, rescue } from "../settle/rescue.ts";
 import { INTERRUPTED, SUCCEEDED, type Verdict } from "../settle/verdict.ts";
@@ -30,6 +32,7 @@ export class Execution extends Run {
     this.stored = stored;
     this.startedAt = startedAt;
     this.notes = parseNotes(stored.notes);
+    this.tick = this.notes.tick;
     this.executions = (this.notes.executions ?? 0) + 1;
   }
 
@@ -44,6 +47,7 @@ export class Execution extends Run {
 
   /** Never rejects. */
   async toVerdict(watcher?: TimeWatcher): Promise<Verdict> {
+    if (hasExpired(this.notes, this.runtime.backend)) return this.#expire();
     let job: Job | undefined;
     let isLoaded = false;
     try {
@@ -54,6 +58,8 @@ export class Execution extends Run {
       if (this.notes.timedOut) throw killedError(this.stored.name);
       const { events } = this.runtime;
       if (events.isHeard("started")) events.emit("started", { job: infoOf(this.stored, this.executions) });
+      if (this.stored.notes !== "")
+        for (const feature of FEATURES) feature.started?.(this.runtime, this.stored, this.notes);
       job = this.instantiate();
       await perform(this, job, watcher);
     } catch (error) {
@@ -64,6 +70,15 @@ export class Execution extends Run {
     }
     if (this.heardInterruption && !this.hasTimedOut) return INTERRUPTED;
     return this.rerun ? this.#checkRerun(job, { outcome: "retried", rerun: this.rerun }) : SUCCEEDED;
+  }
+
+  async #expire(): Promise<Verdict> {
+    try {
+      this.arguments = await this.#loadArguments();
+    } catch {
+      // It is discarded all the same, and its hooks see no arguments.
+    }
+    return giveUp(this, this.#instanceForHooks(), expiredError(this.stored), "discarded");
   }
 
   #instanceForHooks(): Job {

@@ -40,8 +40,12 @@ const MOST_PATTERNS = 1000;
 const MOST_PROCESSES = 256;
 const PROCESS_OPTIONS = ["processes", "maxJobs", "maxMemory"] as const;
 
-export function parsePool(options: PoolOptions, fullQueueName: (name: string) => string): Pool {
-  checkOptions(options, ["queues", "concurrency", "reserved", ...PROCESS_OPTIONS], "A worker");
+export function parsePool(
+  options: PoolOptions,
+  fullQueueName: (name: string) => string,
+  others: readonly string[] = [],
+): Pool {
+  checkOptions(options, ["queues", "concurrency", "reserved", ...PROCESS_OPTIONS, ...others], "A worker");
   const { queues = "*", processes = 1, maxJobs, maxMemory, reserved } = options;
   const concurrency = parseInteger(options.concurrency ?? 10, 1, MOST_SLOTS, "concurrency");
   return {

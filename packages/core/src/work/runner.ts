@@ -1,16 +1,13 @@
 import { performance } from "node:perf_hooks";
 import { clearTimeout, setImmediate, setTimeout } from "node:timers";
 import type { StoredJob } from "../adapter/contract.ts";
-import { infoOf } from "../app/events.ts";
 import type { Runtime } from "../app/runtime.ts";
 import { inRuntime } from "../app/shared.ts";
 import type { Definition } from "../define/definition.ts";
-import type { Admission } from "../features/feature.ts";
 import type { Settler } from "../settle/settler.ts";
 import { INTERRUPTED, type Verdict } from "../settle/verdict.ts";
 import type { Channel } from "../store/channel.ts";
-import type { Step } from "../store/draft.ts";
-import { startStep } from "../store/steps.ts";
+import { Admissions } from "./admissions.ts";
 import { isSuspect } from "./crashes.ts";
 import { Execution } from "./execution.ts";
 import { Isolation } from "./isolation.ts";
@@ -43,8 +40,7 @@ export class Runner {
   /** Claimed and not started. Those before `#next` have been taken. */
   #waiting: StoredJob[] = [];
   #next = 0;
-  /** Claimed, and waiting for their features' word. */
-  #admitting = 0;
+  readonly #admissions: Admissions;
   readonly #isolation: Isolation;
   #sliceEnds = 0;
   #isYielding = false;
@@ -53,11 +49,13 @@ export class Runner {
 
   constructor(parts: RunnerParts) {
     this.#parts = parts;
+    // A job that is parked takes no time, so a long backlog behind one key is passed quickly.
+    this.#admissions = new Admissions(parts, () => this.#pace.record(0, performance.now()));
     this.#isolation = new Isolation(parts);
   }
 
   get held(): number {
-    return this.#waiting.length - this.#next + this.#admitting + this.#isolation.waiting + this.#runningCount;
+    return this.#waiting.length - this.#next + this.#admissions.pending + this.#isolation.waiting + this.#runningCount;
   }
 
   get runningCount(): number {
@@ -83,9 +81,8 @@ export class Runner {
     if (this.#next > 0) this.#waiting = this.#waiting.slice(this.#next);
     this.#next = 0;
     for (const job of jobs) {
-      const step = job.notes !== "" && this.#parts.runtime.config.registry.find(job.name) && startStep(job);
-      if (step) this.#admit(job, step);
-      else this.#waiting.push(job);
+      const isScreened = job.notes !== "" && this.#admissions.screen(job, this.held < this.concurrency, this.#queue);
+      if (!isScreened) this.#waiting.push(job);
     }
     // One turn later, so that the exchange for the next half leaves before this half takes the event loop.
     if (jobs.length > this.concurrency) setImmediate(() => this.#fillSlots());
@@ -117,34 +114,19 @@ export class Runner {
   /** Only for a process that is about to exit, since these jobs' code has not stopped. */
   handBackRunning(): void {
     const { settler } = this.#parts;
-    for (const { stored, executions, hasTimedOut } of this.running) {
-      if (hasTimedOut) settler.handBackTimedOut(stored);
-      else settler.settle(stored, INTERRUPTED, executions, 0);
+    for (const execution of this.running) {
+      if (execution.hasTimedOut) settler.handBackTimedOut(execution.stored);
+      else settler.settle(execution.stored, INTERRUPTED, execution, 0);
     }
     this.#slots.fill(undefined);
     this.#runningCount = 0;
   }
 
-  #admit(job: StoredJob, step: Step<Admission>): void {
-    const { channel, settler, runtime } = this.#parts;
-    this.#admitting++;
-    channel.push(step, {
-      resolve: (admission) => {
-        this.#admitting--;
-        // A job that is parked takes no time, so a long backlog behind one key is passed quickly.
-        if (admission !== "go") this.#pace.record(0, performance.now());
-        if (admission === "dropped") runtime.events.emit("discarded", { job: infoOf(job) });
-        if (admission !== "go") return;
-        if (!this.#isOpen) return settler.handBack(job);
-        this.#waiting.push(job);
-        this.#fillSlots();
-      },
-      reject: (error) => {
-        this.#admitting--;
-        settler.handBackLater(job, error);
-      },
-    });
-  }
+  readonly #queue = (job: StoredJob): void => {
+    if (!this.#isOpen) return void this.#parts.settler.handBack(job);
+    this.#waiting.push(job);
+    this.#fillSlots();
+  };
 
   /** In a later turn of the event loop, so that no job starts inside a channel's callback. */
   #fillSlots(): void {
@@ -169,9 +151,12 @@ export class Runner {
     return this.#slots.length - this.#freeSlots.length;
   }
 
+  #isAllowed(now: number): boolean {
+    return this.#parts.lease.holdsAt(now) && !this.#parts.runtime.solitude.isWanted;
+  }
+
   #canStart(now: number): boolean {
-    const { lease, runtime } = this.#parts;
-    if (this.#next === this.#waiting.length || !lease.holdsAt(now) || runtime.solitude.isWanted) return false;
+    if (this.#next === this.#waiting.length || !this.#isAllowed(now)) return false;
     if (now < this.#sliceEnds) return true;
     this.#fillSlots();
     return false;
@@ -194,10 +179,17 @@ export class Runner {
         settler.postpone(job);
         continue;
       }
-      const execution = new Execution(runtime, definition, job, now);
+      let execution = new Execution(runtime, definition, job, now);
+      const admission = job.notes !== "" && this.#admissions.atStart(job, execution.notes);
+      if (admission) {
+        const admitted = await admission;
+        now = performance.now();
+        if (!this.#admissions.confirm(admitted, this.#isOpen && this.#isAllowed(now))) continue;
+        execution = new Execution(runtime, definition, admitted, now);
+      }
       if (execution.notes.crashes && isSuspect(execution.notes, runtime.backend.now())) {
         // It keeps this slot even while it runs in another process, so that the pool's concurrency holds.
-        await this.#isolation.run(job, this.#starter(slot, definition));
+        await this.#isolation.run(execution.stored, this.#starter(slot, definition));
         now = performance.now();
       } else now = this.#end(slot, execution, await this.#begin(slot, execution));
     } while (this.#busySlots <= this.concurrency && this.#canStart(now));
@@ -225,7 +217,7 @@ export class Runner {
     this.#pace.record(duration, now);
     this.#slots[slot] = undefined;
     this.#runningCount--;
-    settler.settle(execution.stored, verdict, execution.executions, duration);
+    settler.settle(execution.stored, verdict, execution, duration);
     if (runtime.solitude.isWanted) runtime.solitude.grant();
     return now;
   }

@@ -51,6 +51,7 @@ export class Worker implements EmbeddedWorker {
   readonly #pool: Pool;
   readonly #claims: boolean;
   readonly #abandoned = new AbortController();
+  readonly #stopping = new AbortController();
   readonly #lease: Lease;
   readonly #chores: Chores;
   readonly #heartbeat: Heartbeat;
@@ -100,6 +101,10 @@ export class Worker implements EmbeddedWorker {
 
   get id(): string {
     return this.#lease.worker;
+  }
+
+  get stopping(): AbortSignal {
+    return this.#stopping.signal;
   }
 
   get isQuiet(): boolean {
@@ -174,6 +179,7 @@ export class Worker implements EmbeddedWorker {
   /** With `isExiting`, the caller promises to end the process next, so jobs that are still running can be handed back. */
   async shutDown(timeout: number, { isExiting = false } = {}): Promise<void> {
     this.quiet();
+    this.#stopping.abort();
     this.#finishing ??= this.#finish();
     const lead = Math.min(ABORT_LEAD, timeout / 5);
     if (!(await endsWithin(timeout - lead, this.#finishing))) {
@@ -197,6 +203,7 @@ export class Worker implements EmbeddedWorker {
 
   /** Stops talking to the backend. Whatever the worker still holds is recovered when its lease expires. */
   abandon(): void {
+    this.#stopping.abort();
     this.#abandoned.abort();
     this.#takeNoMore();
     clearInterval(this.#keepAlive);
@@ -276,7 +283,7 @@ export class Worker implements EmbeddedWorker {
         : "The worker could not renew its lease in time.",
     );
     for (const execution of this.running) {
-      if (isRevoked || FEATURES.some((feature) => feature.needsLease(execution.notes))) execution.interrupt(reason);
+      if (isRevoked || FEATURES.some((feature) => feature.needsLease?.(execution.notes))) execution.interrupt(reason);
     }
     if (isRevoked) this.#runtime.events.report(reason, "The worker lost its lease, and is taking a new one");
   }

@@ -1,11 +1,8 @@
 import type { Definition } from "../../define/definition.ts";
-import { ConfigurationError } from "../../errors.ts";
 import { type Duration, parseDuration } from "../../input/duration.ts";
-import { parseName } from "../../input/names.ts";
 import { checkOptions, parseChoice, parseInteger } from "../../input/options.ts";
-import { show } from "../../input/show.ts";
 import type { Limit } from "../../store/notes.ts";
-import { checkKey, isKey, type Key, recordKey } from "../key.ts";
+import { type KeyOption, type KeyRule, parseGroup, parseKey, recordKey, scopesOf } from "../key.ts";
 
 export const LIMIT_PREFIX = "limit/";
 /** A limit's record names its holders, so this bounds its size. */
@@ -13,7 +10,7 @@ const HIGHEST_LIMIT = 10_000;
 
 export interface ConcurrencyOptions<A extends readonly unknown[]> {
   /** Jobs with the same key share the limit. Without one, all jobs of the class do. */
-  key?: Key | ((...args: A) => Key);
+  key?: KeyOption<A>;
   /** How many may run at once. The default is 1. */
   to?: number;
   /** Classes in one group share their limits. The default is the job's name. */
@@ -25,7 +22,7 @@ export interface ConcurrencyOptions<A extends readonly unknown[]> {
 }
 
 export interface LimitRule {
-  readonly key: (...args: readonly unknown[]) => unknown;
+  readonly key: KeyRule;
   readonly to: number;
   readonly group: string | undefined;
   readonly duration: number;
@@ -34,16 +31,11 @@ export interface LimitRule {
 
 export function parseLimitRule(options: ConcurrencyOptions<never>): LimitRule {
   checkOptions(options, ["key", "to", "group", "duration", "onConflict"], "limitsConcurrency()");
-  const { key = [], to = 1, group, duration = "3m", onConflict = "block" } = options;
-  if (typeof key !== "function" && !isKey(key)) {
-    throw new ConfigurationError(
-      `limitsConcurrency's key must be a function, a string or a number, but got ${show(key)}. Leave it out to limit the whole class.`,
-    );
-  }
+  const { key, to = 1, group, duration = "3m", onConflict = "block" } = options;
   return {
-    key: typeof key === "function" ? (key as LimitRule["key"]) : () => key,
+    key: parseKey(key, "limitsConcurrency"),
     to: parseInteger(to, 1, HIGHEST_LIMIT, `limitsConcurrency's "to"`),
-    group: group === undefined ? undefined : parseName(group, "limitsConcurrency's group"),
+    group: parseGroup(group, "limitsConcurrency"),
     duration: parseDuration(duration, "limitsConcurrency's duration"),
     discards: parseChoice(onConflict, ["block", "discard"], "limitsConcurrency's onConflict") === "discard",
   };
@@ -52,11 +44,9 @@ export function parseLimitRule(options: ConcurrencyOptions<never>): LimitRule {
 /** A job's limits, in the one order in which every job takes them, so that no two jobs wait for each other. */
 export function limitsFor({ limits: rules, jobName }: Definition, args: readonly unknown[]): Limit[] {
   const limits = new Map<string, Limit>();
-  let ungrouped = 0;
-  for (const { key, to, group, duration, discards } of rules) {
-    // A class's second limit has keys of its own: user 7 is not product 7.
-    const scope = group ?? (++ungrouped === 1 ? jobName : `${jobName} (${ungrouped})`);
-    const line = recordKey(LIMIT_PREFIX, [scope, checkKey(key(...args), `The concurrency key of ${jobName}`)].flat());
+  const scopes = scopesOf(rules, jobName);
+  for (const [index, { key, to, duration, discards }] of rules.entries()) {
+    const line = recordKey(LIMIT_PREFIX, [scopes[index] as string, ...key(args, jobName)]);
     if (to >= (limits.get(line)?.to ?? Number.POSITIVE_INFINITY)) continue;
     limits.set(line, discards ? { line, to, duration, discard: true } : { line, to, duration });
   }

@@ -15,36 +15,39 @@ function releaseAll(draft: Draft, job: StoredJob, limits: readonly Limit[]): voi
 
 /** `limitsConcurrency`. Slots belong to jobs, not to timers, so a limit holds however long a job runs. */
 export const concurrencyLimit: Feature = {
-  annotate(definition, args, notes) {
+  annotate({ definition, parsed }, notes) {
     if (definition.limits.length === 0) return;
-    notes.limits = limitsFor(definition, args);
+    notes.limits = limitsFor(definition, parsed);
     if (notes.executions) neverDrop(notes.limits);
   },
 
-  keys(moment, job, { limits = [] }) {
+  keys(moment, job, { limits }) {
+    if (!limits || moment === "start") return undefined;
     if (moment === "enqueue") return job.state === "ready" ? limits.flatMap((l) => (l.discard ? l.line : [])) : [];
-    if (moment === "start" && limits.every((limit) => limit.held)) return [];
+    if (moment === "claim" && limits.every((limit) => limit.held)) return undefined;
     return limits.map((limit) => limit.line);
   },
 
-  admits: (draft, { limits = [] }) => limits.every((limit) => !limit.discard || hasRoom(draft, limit)),
-
-  admit(draft, job, { limits = [] }) {
-    for (const limit of limits) if (limit.discard) takeAmong(draft, job.id, limit, limits);
+  refuses(draft, job, { limits = [] }) {
+    const isFull = job.state === "ready" && limits.some((limit) => limit.discard && !hasRoom(draft, limit));
+    return isFull ? job.id : undefined;
   },
 
-  start(draft, job, notes) {
-    const { limits = [] } = notes;
+  admit(draft, job, { limits = [] }) {
+    if (job.state !== "ready") return job;
+    for (const limit of limits) if (limit.discard) takeAmong(draft, job.id, limit, limits);
+    return job;
+  },
+
+  check(draft, job, notes) {
+    const { limits } = notes;
+    if (!limits || limits.every((limit) => limit.held)) return undefined;
     for (const [index, limit] of limits.entries()) {
       if (holds(draft, job.id, limit.line) || hasRoom(draft, limit)) {
         takeAmong(draft, job.id, limit, limits);
         continue;
       }
-      if (limit.discard) {
-        draft.remove(job);
-        releaseAll(draft, job, limits);
-        return "dropped";
-      }
+      if (limit.discard) return "drop";
       // It keeps the earlier slots, so that it cannot starve, but none that comes later in the order.
       delete limit.held;
       releaseAll(draft, job, limits.slice(index + 1));
@@ -53,10 +56,16 @@ export const concurrencyLimit: Feature = {
         releaseAll(draft, job, limits.slice(0, index));
         neverDrop(limits);
       }
-      park(draft, job, notes, limit);
-      return "parked";
+      return () => park(draft, job, notes, limit);
     }
-    return "go";
+    return undefined;
+  },
+
+  standAside(draft, job, { limits = [] }) {
+    // Its stored notes do not say what it took during a claim that ended in a crash or a hand-back.
+    const held = limits.filter(({ line }) => holds(draft, job.id, line));
+    releaseAll(draft, job, held);
+    if (held.length > 0) neverDrop(limits);
   },
 
   leave(draft, job, { limits = [] }) {

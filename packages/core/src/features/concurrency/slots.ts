@@ -1,6 +1,7 @@
 import type { StoredJob } from "../../adapter/contract.ts";
 import type { Draft } from "../../store/draft.ts";
-import { formatNotes, type Limit, type Notes, parseNotes, rewrite } from "../../store/notes.ts";
+import { type Limit, type Notes, parseNotes } from "../../store/notes.ts";
+import { block, wake } from "../line.ts";
 
 /** A limit's record. It exists only while some job holds a slot or waits for one. */
 export interface Slots {
@@ -65,7 +66,7 @@ export function park(draft: Draft, job: StoredJob, notes: Notes, { line, to }: L
   const slots = slotsOf(draft, line);
   slots.waiting = Math.max(slots.waiting ?? 0, to);
   draft.set(line, slots);
-  draft.move(job, rewrite(job, { state: "blocked", owner: line }, formatNotes(notes)));
+  block(draft, job, notes, line);
   if (used(slots) < to) handOver(draft, line);
 }
 
@@ -90,7 +91,7 @@ export function handOver(draft: Draft, line: string): number {
     const limit = notes.limits?.find((candidate) => candidate.line === line);
     if (limit && used(slots) >= limit.to) break;
     if (limit) take(draft, next.id, limit);
-    draft.move(next, rewrite(next, { state: "ready" }, formatNotes(notes)));
+    wake(draft, next, notes);
   }
   if (draft.isLineEmpty(line)) delete slots.waiting;
   save(draft, line, slots);

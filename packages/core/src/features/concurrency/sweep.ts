@@ -1,14 +1,14 @@
-import type { StoredJob } from "../../adapter/contract.ts";
 import { parseValue, type Step } from "../../store/draft.ts";
 import { formatNotes, parseNotes, rewrite } from "../../store/notes.ts";
-import type { Feature } from "../feature.ts";
+import type { JobOutline, Sweep } from "../feature.ts";
 import { LIMIT_PREFIX } from "./declaration.ts";
 import { handOver, neverDrop, release, type Slots, used } from "./slots.ts";
 
 /** Takes slots from jobs that are gone or have not started in time, and restarts lines that nobody will wake. */
-export const sweep: Feature["sweep"] = {
+export const sweep: Sweep = {
   prefix: LIMIT_PREFIX,
-  async inspect(records, now, readJobs) {
+  isFrequent: true,
+  async inspect({ records, now, readJobs }) {
     const repairs: Step<boolean>[] = [];
     const overdue: { line: string; id: string }[] = [];
     for (const { key: line, value } of records) {
@@ -17,17 +17,17 @@ export const sweep: Feature["sweep"] = {
       else if (slots.waiting && used(slots) < slots.waiting) repairs.push(restart(line));
       for (const [id, until] of Object.entries(slots?.holders ?? {})) if (until <= now) overdue.push({ line, id });
     }
-    const jobs = new Map((await readJobs([...new Set(overdue.map(({ id }) => id))])).map((job) => [job.id, job]));
+    const jobs = await readJobs(overdue.map(({ id }) => id));
     for (const { line, id } of overdue) {
       const job = jobs.get(id);
       if (!job) repairs.push(forget(id, line));
-      else if (!mayKeepSlot(job, line, now)) repairs.push(revoke(job, line));
+      else if (!mayKeepSlot(job, line, now)) repairs.push(revoke(id, line));
     }
     return repairs;
   },
 };
 
-function mayKeepSlot(job: StoredJob, line: string, now: number): boolean {
+function mayKeepSlot(job: JobOutline, line: string, now: number): boolean {
   if (job.state === "running") return true;
   // A job handed back at shutdown has its time afresh.
   const limit = parseNotes(job.notes).limits?.find((candidate) => candidate.line === line);
@@ -58,12 +58,13 @@ function restart(line: string): Step<boolean> {
   };
 }
 
-function revoke(job: StoredJob, line: string): Step<boolean> {
+function revoke(id: string, line: string): Step<boolean> {
   return {
-    keys: job.state === "blocked" ? [line, job.owner] : [line],
-    job,
-    size: job.payload.length,
+    keys: [line],
+    size: 0,
     apply(draft) {
+      const job = draft.job(id);
+      if (!job || mayKeepSlot(job, line, draft.now)) return false;
       const notes = parseNotes(job.notes);
       for (const limit of notes.limits ?? []) if (limit.line === line) delete limit.held;
       neverDrop(notes.limits ?? []);

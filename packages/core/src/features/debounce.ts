@@ -1,0 +1,76 @@
+import { ConfigurationError } from "../errors.ts";
+import { type Duration, parsePeriod } from "../input/duration.ts";
+import { checkOptions } from "../input/options.ts";
+import type { Feature } from "./feature.ts";
+import { type Holder, holderOf, release, sweepHolders } from "./holder.ts";
+import { type KeyOption, type KeyRule, parseKey, recordKey } from "./key.ts";
+import { dueTimeOf } from "./line.ts";
+
+const PREFIX = "debounce/";
+
+export interface DebounceOptions<A extends readonly unknown[]> {
+  key?: KeyOption<A>;
+  /** The job is due this long after the latest enqueue. */
+  wait: Duration;
+  /** But no later than this after the first. */
+  maxWait?: Duration;
+}
+
+export interface DebounceRule {
+  readonly key: KeyRule;
+  readonly wait: number;
+  readonly maxWait: number | undefined;
+}
+
+interface Burst extends Holder {
+  readonly since: number;
+}
+
+export function parseDebounceRule(options: DebounceOptions<never>): DebounceRule {
+  checkOptions(options, ["key", "wait", "maxWait"], "debounces()");
+  const wait = parsePeriod(options.wait, "debounces' wait");
+  const maxWait = options.maxWait === undefined ? undefined : parsePeriod(options.maxWait, "debounces' maxWait");
+  if ((maxWait ?? wait) >= wait) return { key: parseKey(options.key, "debounces"), wait, maxWait };
+  throw new ConfigurationError("debounces' maxWait is shorter than its wait. Raise it, or leave it out.");
+}
+
+/** `debounces`. */
+export const debouncing: Feature = {
+  annotate({ definition: { debounce, jobName }, parsed }, notes) {
+    if (!debounce || notes.executions) return;
+    notes.debounce = { ...debounce, key: recordKey(PREFIX, [jobName, ...debounce.key(parsed, jobName)]) };
+  },
+
+  keys: (moment, _, { debounce }) => (debounce && moment !== "claim" ? [debounce.key] : undefined),
+
+  replaces(draft, { debounce }) {
+    const id = debounce && holderOf(draft, debounce.key);
+    const job = id === undefined ? undefined : draft.job(id);
+    // One that is claimed is left to start, or a steady stream of enqueues could keep it from ever running.
+    return job?.state === "scheduled" || job?.state === "ready" || job?.state === "blocked" ? job : undefined;
+  },
+
+  admit(draft, job, { debounce }) {
+    if (!debounce) return job;
+    const { key, wait, maxWait = Number.POSITIVE_INFINITY } = debounce;
+    const burst = draft.get<Burst>(key);
+    const since = burst?.id === job.id ? burst.since : draft.now;
+    draft.set(key, { id: job.id, since } satisfies Burst);
+    const quietAt = Math.min(draft.now + wait, since + maxWait);
+    if (job.state === "scheduled" && dueTimeOf(draft, job) >= quietAt) return job;
+    const delay = Math.max(0, quietAt - draft.now);
+    return { ...job, state: delay > 0 ? "scheduled" : "ready", at: null, delay, rank: quietAt * 1000 };
+  },
+
+  start(draft, job, notes) {
+    if (notes.debounce) release(draft, notes.debounce.key, job.id);
+    notes.debounce = undefined;
+  },
+
+  leave(draft, job, notes, { to }) {
+    if (!notes.debounce || to === "again" || to === "replaced") return;
+    release(draft, notes.debounce.key, job.id);
+  },
+
+  sweep: sweepHolders(PREFIX),
+};

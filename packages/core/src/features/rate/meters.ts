@@ -1,0 +1,64 @@
+import type { Rate } from "../../store/notes.ts";
+
+/** What a key has used. */
+export interface Usage {
+  /** For windows and buckets: amounts, each with the time at which it stops counting, soonest first. */
+  log?: [until: number, amount: number][];
+  /** For the kinds that drain: the level at a time. */
+  level?: [at: number, amount: number];
+}
+
+interface Meter {
+  /** The earliest time from `now` on at which this amount fits. */
+  fitsAt(usage: Usage, rate: Rate, amount: number, now: number): number;
+  spend(usage: Usage, rate: Rate, amount: number, now: number): void;
+}
+
+/** Starts within one such share of a window are logged as one, at the time of the last. That bounds the record. */
+const SLICES = 100;
+/** Fractional costs do not add up exactly. */
+const ROUNDING = 1e-9;
+
+function logMeter(countsUntil: (rate: Rate, now: number) => number): Meter {
+  return {
+    fitsAt({ log = [] }, { to }, amount, now) {
+      let total = amount;
+      for (let index = log.length - 1; index >= 0; index--) {
+        const [until, used] = log[index] as [number, number];
+        total += used;
+        if (until <= now || total > to + ROUNDING) return Math.max(until, now);
+      }
+      return now;
+    },
+    spend(usage, rate, amount, now) {
+      const log = usage.log?.filter(([until]) => until > now) ?? [];
+      const last = log.at(-1);
+      const until = Math.max(countsUntil(rate, now), last?.[0] ?? 0);
+      const sliceOf = (time: number) => Math.floor((time * SLICES) / rate.per);
+      if (last && sliceOf(last[0]) === sliceOf(until)) log[log.length - 1] = [until, last[1] + amount];
+      else log.push([until, amount]);
+      usage.log = log;
+    },
+  };
+}
+
+const drainingMeter: Meter = {
+  fitsAt({ level: [at, used] = [0, 0] }, { to, per }, amount, now) {
+    const excess = used + amount - to;
+    return excess > ROUNDING ? Math.max(now, Math.ceil(at + (excess * per) / to)) : now;
+  },
+  spend(usage, { to, per }, amount, now) {
+    const [at, used] = usage.level ?? [0, 0];
+    const left = Math.max(0, used - (Math.max(0, now - at) * to) / per);
+    usage.level = [Math.max(at, now), Math.max(0, left + amount)];
+  },
+};
+
+const METERS: Record<Rate["kind"], Meter> = {
+  window: logMeter(({ per }, now) => now + per),
+  bucket: logMeter(({ per }, now) => (Math.floor(now / per) + 1) * per),
+  leaky: drainingMeter,
+  points: drainingMeter,
+};
+
+export const meterOf = ({ kind }: Rate): Meter => METERS[kind] ?? METERS.window;

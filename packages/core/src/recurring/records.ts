@@ -1,0 +1,57 @@
+import type { StoredRecord } from "../adapter/contract.ts";
+import type { Runtime } from "../app/runtime.ts";
+import type { Settings } from "../define/enqueue-options.ts";
+import { recordKey } from "../features/key.ts";
+import { type Draft, parseValue } from "../store/draft.ts";
+import type { Task, TaskJob, Timing } from "./task.ts";
+
+const PREFIX = "recurring/";
+/** Rewritten whenever a task is added or removed, so that a scheduler polls one record and not all. */
+export const EDITION_KEY = "recurring-edition";
+const FORGOTTEN_AFTER = 86_400_000;
+const PAGE = 200;
+
+/** One task's record. A tick and its job are stored in one change, so any number of schedulers fire it once. */
+export interface TaskRecord extends Timing {
+  readonly name: string;
+  /** No tick at or before this time is fired. */
+  readonly cursor: number;
+  readonly lastTick?: number;
+  readonly paused?: true;
+  /** Only for a task that was added at run time. */
+  readonly job?: { readonly payload: string; readonly settings: Settings };
+}
+
+export const keyOfTask = (name: string) => recordKey(PREFIX, [name]);
+
+export function taskIn(record: StoredRecord | undefined): TaskRecord | undefined {
+  const task = parseValue<TaskRecord>(record?.value);
+  return typeof task?.name === "string" && task.cursor >= 0 ? task : undefined;
+}
+
+/** A task from the config lapses by itself, so no worker ever deletes one that it does not know. */
+export function saveTask(draft: Draft, task: TaskRecord): void {
+  draft.set(keyOfTask(task.name), task, task.job ? undefined : FORGOTTEN_AFTER + task.catchUp);
+}
+
+/** The record that a task of this process's config should have. One that was added at run time is left as it is. */
+export function declared(draft: Draft, name: string, { timing }: Task): TaskRecord {
+  const stored = draft.get<TaskRecord>(keyOfTask(name));
+  return stored?.job ? stored : { ...stored, ...timing, name, cursor: stored?.cursor ?? draft.now };
+}
+
+export async function* storedTasks({ backend }: Runtime): AsyncGenerator<TaskRecord> {
+  for (let after: string | undefined, more = true; more; ) {
+    const { records } = await backend.call((adapter) => adapter.scan({ prefix: PREFIX, after, limit: PAGE }));
+    yield* records.flatMap((record) => taskIn(record) ?? []);
+    after = records.at(-1)?.key;
+    more = records.length === PAGE;
+  }
+}
+
+/** Undefined if this process does not have the task or its class. */
+export function jobOf({ config }: Runtime, { name, jobName, job }: TaskRecord): TaskJob | undefined {
+  if (!job) return config.recurring.get(name)?.job;
+  const definition = config.registry.find(jobName);
+  return definition && { definition, args: config.codec.decode(job.payload, jobName), settings: job.settings };
+}

@@ -1,0 +1,71 @@
+import { Cron } from "croner";
+import { ConfigurationError, messageOf } from "../errors.ts";
+import { parseDuration } from "../input/duration.ts";
+import { show } from "../input/show.ts";
+import { cronLinesFor } from "./phrase.ts";
+
+/** The first tick after a time, if there is one. */
+export type Schedule = (after: number) => number | undefined;
+
+const LONGEST_TEXT = 200;
+const EXAMPLES = `Use cron ("0 3 * * *"), "@daily", an interval ("15m") or a phrase ("every weekday at 9am").`;
+const [SECOND, MINUTE, HOUR, DAY] = [1000, 60_000, 3_600_000, 86_400_000];
+
+/** Returns the zone's standard spelling. */
+export function parseTimeZone(typed: unknown, what: string): string {
+  if (typed === undefined) return "UTC";
+  try {
+    return new Intl.DateTimeFormat("en", { timeZone: (typed as string).trim() }).resolvedOptions().timeZone;
+  } catch {
+    throw new ConfigurationError(
+      `${what} ${show(typed)} is not a time zone. Use an IANA name, such as "Europe/Dublin".`,
+    );
+  }
+}
+
+export function parseSchedule(typed: unknown, timeZone: string, what: string): Schedule {
+  try {
+    if (typeof typed !== "string" || typed.length > LONGEST_TEXT) {
+      throw new Error(`it must be a string of at most ${LONGEST_TEXT} characters`);
+    }
+    const schedule = scheduleOf(typed.trim().replace(/\s+/g, " ").toLowerCase(), timeZone);
+    if (schedule(Date.now()) === undefined) throw new Error("no date matches it");
+    return schedule;
+  } catch (error) {
+    const reason = messageOf(error).replace(/^CronPattern: |\.$/g, "");
+    throw new ConfigurationError(`${what} ${show(typed)} cannot be used: ${reason}. ${EXAMPLES}`);
+  }
+}
+
+function scheduleOf(text: string, timeZone: string): Schedule {
+  const [, amount, unit] =
+    /^(?:@?every |each )?(\d[\d.]*) ?([a-z]*)$/.exec(text) ?? /^(?:every|each) ()(second|minute)$/.exec(text) ?? [];
+  if (unit !== undefined) return intervalOf(`${amount || 1}${unit}`, timeZone);
+  // Croner would take text with a colon for a single date.
+  const isCron = /^@\w+$|^[\d*?][^:]*$/.test(text);
+  const lines = isCron ? [text] : text && cronLinesFor(text);
+  if (!lines) throw new Error("it is not understood");
+  return cronOf(lines, timeZone);
+}
+
+function intervalOf(text: string, timeZone: string): Schedule {
+  if (/\d(mo|y)/.test(text)) throw new Error("months and years differ in length, so they are no interval");
+  const period = parseDuration(text, "an interval");
+  if (period < SECOND) throw new Error("the shortest interval is one second");
+  // One that fits evenly into a day follows the zone's clock. Shorter ones are the same in every zone.
+  if (timeZone !== "UTC" && period === DAY) return cronOf(["0 0 * * *"], timeZone);
+  if (timeZone !== "UTC" && DAY % period === 0 && period % HOUR === 0)
+    return cronOf([`0 */${period / HOUR} * * *`], timeZone);
+  if (timeZone !== "UTC" && HOUR % period === 0 && period % MINUTE === 0)
+    return cronOf([`*/${period / MINUTE} * * * *`], timeZone);
+  return (after) => (Math.floor(after / period) + 1) * period;
+}
+
+function cronOf(lines: readonly string[], timezone: string): Schedule {
+  // As in Vixie cron, a list of hours is run once each across a clock change, and only "*" follows real time.
+  const crons = lines.map((line) => new Cron(line, { timezone, mode: "5-or-6-parts", fixedTimeRule: "no-wildcard" }));
+  return (after) => {
+    const ticks = crons.flatMap((cron) => cron.nextRun(new Date(after))?.getTime() ?? []);
+    return ticks.length > 0 ? Math.min(...ticks) : undefined;
+  };
+}

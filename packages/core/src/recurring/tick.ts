@@ -1,0 +1,57 @@
+import type { JobWrite } from "../adapter/contract.ts";
+import type { Runtime } from "../app/runtime.ts";
+import { inRuntime } from "../app/shared.ts";
+import type { Run } from "../define/run.ts";
+import { enqueueRun, storeJob } from "../enqueue/enqueue.ts";
+import { beginEnqueue, prepare } from "../enqueue/prepare.ts";
+import { BackendError, ConfigurationError, messageOf } from "../errors.ts";
+import { show } from "../input/show.ts";
+import type { Draft } from "../store/draft.ts";
+import { parseNotes } from "../store/notes.ts";
+import { admit, type Entry, sizeOf } from "../store/steps.ts";
+import { jobOf, keyOfTask, saveTask, type TaskRecord } from "./records.ts";
+import type { TaskJob } from "./task.ts";
+
+export function beginTick(runtime: Runtime, { definition, args, settings }: TaskJob, tick: number): Run {
+  const run = beginEnqueue(runtime, definition, [...args], settings);
+  run.tick = tick;
+  return run;
+}
+
+/** Returns the job's payload, or throws now what every tick would. */
+export async function checkTaskJob(runtime: Runtime, name: string, job: TaskJob): Promise<string> {
+  try {
+    return (await prepare(runtime, beginTick(runtime, job, 0))).payload;
+  } catch (cause) {
+    if (cause instanceof BackendError) throw cause;
+    throw new ConfigurationError(`The recurring task ${show(name)} cannot enqueue its job: ${messageOf(cause)}`, {
+      cause,
+    });
+  }
+}
+
+/** Enqueues one tick's job, unless another scheduler has. Throws only if the backend fails, and is safe to repeat. */
+export async function fire(runtime: Runtime, task: TaskRecord, tick: number): Promise<void> {
+  const keys = [keyOfTask(task.name)];
+  const takeTick = (draft: Draft) => {
+    const current = draft.get<TaskRecord>(keyOfTask(task.name));
+    if (!current || current.paused || current.cursor >= tick) return false;
+    saveTask(draft, { ...current, cursor: tick, lastTick: tick });
+    return true;
+  };
+  let storing: Promise<Entry> | undefined;
+  const save = (_: Runtime, job: JobWrite) => {
+    const apply = (draft: Draft) => (takeTick(draft) ? admit(draft, job, parseNotes(job.notes)) : { id: job.id });
+    storing = storeJob(runtime, job, { keys, size: sizeOf(job), apply });
+    return storing;
+  };
+  try {
+    const job = jobOf(runtime, task);
+    if (job) await inRuntime(runtime, () => enqueueRun(runtime, beginTick(runtime, job, tick), save));
+  } catch (error) {
+    await storing;
+    runtime.events.report(error, `The recurring task ${show(task.name)} failed to enqueue its job`);
+  }
+  // A callback that halts or throws uses the tick up.
+  await (storing ?? runtime.channel.submit({ keys, size: 0, apply: takeTick }));
+}

@@ -1,0 +1,89 @@
+import { performance } from "node:perf_hooks";
+import type { StoredJob } from "../adapter/contract.ts";
+import { infoOf } from "../app/events.ts";
+import { hasExpired } from "../features/expiry.ts";
+import type { Step } from "../store/draft.ts";
+import { type Notes, parseNotes } from "../store/notes.ts";
+import { type Admission, admissionStep, keysAt } from "../store/steps.ts";
+import { isCondemned } from "./crashes.ts";
+import type { RunnerParts } from "./runner.ts";
+
+/** A word to start that took longer than this is asked for again, or jobs would start in a burst after an outage. */
+const STALE_AFTER = 500;
+
+/** Asks the features whether claimed jobs may run. */
+export class Admissions {
+  /** Jobs that are waiting for the answer. */
+  pending = 0;
+  readonly #parts: RunnerParts;
+  readonly #onTurnedAway: () => void;
+
+  constructor(parts: RunnerParts, onTurnedAway: () => void) {
+    this.#parts = parts;
+    this.#onTurnedAway = onTurnedAway;
+  }
+
+  /** As a job is claimed, so that a backlog is parked in bulk. Returns false if there is nothing to ask yet. */
+  screen(job: StoredJob, hasSlot: boolean, onPassed: (job: StoredJob) => void): boolean {
+    const notes = parseNotes(job.notes);
+    if (!this.#parts.runtime.config.registry.find(job.name) || this.#isDoomed(notes)) return false;
+    // It is about to be asked in any case.
+    if (hasSlot && keysAt("start", job, notes)) return false;
+    const step = admissionStep("claim", job, notes);
+    if (!step) return false;
+    this.pending++;
+    this.#ask(job, step, (passed) => {
+      this.pending--;
+      if (passed) onPassed(passed);
+    });
+    return true;
+  }
+
+  /** For a job that has a slot. Undefined if it can simply start. Otherwise `confirm` must follow. */
+  atStart(job: StoredJob, notes: Notes): Promise<StoredJob | undefined> | undefined {
+    if (this.#isDoomed(notes)) return undefined;
+    const step = admissionStep("start", job, notes) ?? admissionStep("claim", job, notes);
+    if (!step) return undefined;
+    this.pending++;
+    const askedAt = performance.now();
+    return new Promise((resolve) =>
+      this.#ask(job, step, (passed) => {
+        const isStale = passed && performance.now() - askedAt > STALE_AFTER;
+        const again = isStale && admissionStep("start", passed, parseNotes(passed.notes));
+        if (again) this.#ask(passed, again, resolve);
+        else resolve(passed);
+      }),
+    );
+  }
+
+  /** Says whether the job is to run. One that was let through, but that the worker can no longer start, goes back. */
+  confirm(passed: StoredJob | undefined, canStart: boolean): passed is StoredJob {
+    const { settler, lease } = this.#parts;
+    this.pending--;
+    if (passed?.owner === lease.worker && canStart) return true;
+    if (passed) settler.handBack(passed);
+    else settler.notifyIfIdle();
+    return false;
+  }
+
+  /** Only its hooks will run, and they need no slot or turn. */
+  #isDoomed(notes: Notes): boolean {
+    return notes.timedOut || isCondemned(notes) || hasExpired(notes, this.#parts.runtime.backend);
+  }
+
+  #ask(job: StoredJob, step: Step<Admission>, then: (passed: StoredJob | undefined) => void): void {
+    const { channel, settler, runtime } = this.#parts;
+    channel.push(step, {
+      resolve: (admission) => {
+        if (typeof admission === "object") return then(admission);
+        this.#onTurnedAway();
+        if (admission === "dropped") runtime.events.emit("discarded", { job: infoOf(job) });
+        then(undefined);
+      },
+      reject: (error) => {
+        settler.handBackLater(job, error);
+        then(undefined);
+      },
+    });
+  }
+}
