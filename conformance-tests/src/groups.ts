@@ -1,15 +1,21 @@
+import { circuitCases } from "./behaviour/circuits.ts";
 import { clockCases } from "./behaviour/clocks.ts";
 import { crashCases } from "./behaviour/crashes.ts";
 import { cutReplyCases } from "./behaviour/cut-replies.ts";
 import { deliveryCases } from "./behaviour/delivery.ts";
 import { failureCases } from "./behaviour/failures.ts";
+import { flowRaceCases } from "./behaviour/flow-races.ts";
 import { limitReleaseCases } from "./behaviour/limit-release.ts";
 import { limitCases } from "./behaviour/limits.ts";
 import { orderingCases } from "./behaviour/ordering.ts";
 import { outageCases } from "./behaviour/outages.ts";
+import { rateCases } from "./behaviour/rates.ts";
+import { recurringCases } from "./behaviour/recurring.ts";
 import { reservationCases } from "./behaviour/reservations.ts";
+import { sequenceCases } from "./behaviour/sequences.ts";
 import { shutdownCases } from "./behaviour/shutdown.ts";
 import { supervisionCases } from "./behaviour/supervision.ts";
+import { uniqueCases } from "./behaviour/uniqueness.ts";
 import { batchCases } from "./contract/batches.ts";
 import { changeCases } from "./contract/changes.ts";
 import { claimCases } from "./contract/claims.ts";
@@ -42,7 +48,16 @@ export const GROUPS: Record<string, readonly Topic[]> = {
   ],
   "at-least-once": [deliveryCases, failureCases],
   ordering: [orderingCases, reservationCases],
-  features: [limitCases, limitReleaseCases],
+  features: [
+    flowRaceCases,
+    recurringCases,
+    rateCases,
+    limitCases,
+    limitReleaseCases,
+    circuitCases,
+    uniqueCases,
+    sequenceCases,
+  ],
   "crash recovery": [outageCases, supervisionCases, crashCases, clockCases, cutReplyCases],
   shutdown: [shutdownCases],
 };

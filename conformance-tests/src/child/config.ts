@@ -5,13 +5,15 @@ import { taskJobs } from "../harness/task-jobs.ts";
 import { withMishaps } from "./mishaps.ts";
 import { openAdapter, settings } from "./settings.ts";
 
-const ledger = new Ledger(settings.ledger);
+export const ledger: Ledger = new Ledger(settings.ledger);
 const { adapter, suffer } = withMishaps(await openAdapter());
 const { lease, shutdownTimeout } = settings;
 
 export const jobs: ReturnType<typeof taskJobs> = taskJobs(ledger, suffer);
 
-const app = configure({ adapter, jobs: Object.values(jobs), lease, shutdownTimeout });
+const tick = { schedule: "* * * * * *", job: jobs.TaskJob.build({ id: "tick" }) };
+const recurring = settings.recurs ? { tick } : undefined;
+const app = configure({ adapter, jobs: Object.values(jobs), lease, shutdownTimeout, recurring });
 app.on("quiet", () => ledger.write({ event: "quiet" }));
 
 export default app;

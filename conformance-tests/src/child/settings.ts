@@ -13,6 +13,8 @@ export interface ChildSettings {
   readonly lease?: Duration;
   readonly shutdownTimeout?: Duration;
   readonly concurrency?: number;
+  /** Makes it declare the task "tick", which runs every second. */
+  readonly recurs?: boolean;
   /** How many milliseconds the process's `Date` is ahead. */
   readonly skew?: number;
 }

@@ -3,11 +3,13 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 export interface Entry {
-  readonly event: "start" | "end" | "quiet" | "discarded";
+  readonly event: "start" | "end" | "quiet" | "discarded" | "enqueued" | "dropped";
   readonly id?: string;
   readonly executions?: number;
   /** The name of the error that a task was given up for. */
   readonly error?: string;
+  /** The time of a recurring job's tick. */
+  readonly tick?: number;
   readonly pid: number;
   readonly at: number;
 }

@@ -7,6 +7,7 @@ import {
   type EnqueueOptions,
   type Job,
   type JobHandle,
+  type Options,
   performAllLater,
   type WorkerOptions,
 } from "@jobwright/core";
@@ -21,6 +22,8 @@ import { until } from "./until.ts";
 
 type JobClass = new () => Job;
 type Timing = Pick<ChildSettings, "lease">;
+
+const KEYED = /^(limit|unique|debounce|order|rate|circuit)\//;
 
 /** Long enough to hold on a loaded machine, short enough to wait for. */
 export const SHORT_LEASE_MS = 2000;
@@ -71,8 +74,8 @@ export class Stage {
   }
 
   /** Another app, as another process would have it. */
-  async anotherApp(): Promise<App> {
-    return this.#configure(await this.#rig.open());
+  async anotherApp(options: Pick<Options, "recurring"> = {}): Promise<App> {
+    return this.#configure(await this.#rig.open(), options);
   }
 
   async work(options: WorkerOptions = {}) {
@@ -114,14 +117,19 @@ export class Stage {
     await until(() => `the jobs are ${JSON.stringify(expected)}; they are ${JSON.stringify(totals)}`, matches);
   }
 
-  /** Waits until every job has ended and has left no trace of a concurrency limit. */
+  /** Waits until every job has ended and has left no record of its keys. */
   async emptied(): Promise<void> {
     await until("every plain task has run", () => {
       for (const id of this.#untracked.size > 0 ? this.ledger.ids("end") : []) this.#untracked.delete(id);
       return this.#untracked.size === 0;
     });
     await this.holds({});
-    await until("no record of an idle limit is left", async () => (await this.client.scan("limit/")).length === 0);
+    let left: string[] = [];
+    const isClean = async () => {
+      left = (await this.client.scan("")).map(({ key }) => key).filter((key) => KEYED.test(key));
+      return left.length === 0;
+    };
+    await until(() => `no record of an idle key is left; there is ${left}`, isClean);
   }
 
   #expect(jobClass: TaskClass, tasks: readonly Task[], { wait, priority }: EnqueueOptions): void {
@@ -129,11 +137,11 @@ export class Stage {
     for (const { id } of tasks) this.#untracked.add(id);
   }
 
-  #configure(adapter: Client["adapter"]): App {
+  #configure(adapter: Client["adapter"], options = {}): App {
     const log = (fields: { err?: unknown }, message: string) =>
       this.#rig.remarks.push(`${message} ${fields.err ? messageOf(fields.err) : ""}`.slice(0, 500));
     const logger = { debug() {}, info() {}, warn: log, error: log };
-    const app = configure({ adapter, jobs: [...this.#classes], logger, ...this.#timing });
+    const app = configure({ adapter, jobs: [...this.#classes], logger, ...this.#timing, ...options });
     this.#rig.defer(() => app.close());
     return app;
   }

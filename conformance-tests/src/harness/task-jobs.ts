@@ -7,10 +7,12 @@ export type Mishap = "die" | "freeze" | "freezeThenThrow";
 /** A job's argument: its name in the ledger, and what it is to do. */
 export interface Task {
   readonly id: string;
-  /** Its key under a concurrency limit. */
+  /** Its key under a limit or any other rule. */
   readonly key?: string;
   /** Waits at the gate that is named after its id. */
   readonly gated?: boolean;
+  /** Does so only from this execution on. */
+  readonly gatedFrom?: number;
   /** What it does if `signal` aborts while it waits there. By default it ignores that. */
   readonly onSignal?: "return" | "throw";
   readonly sleepMs?: number;
@@ -21,6 +23,9 @@ export interface Task {
   /** What it does to a child process that runs it, in place of waiting at its gate. */
   readonly mishap?: Mishap;
 }
+
+/** That of `RatedJob`. */
+export const RATE = { to: 5, per: 300 };
 
 export const keyOf = ({ key = "key" }: Task) => key;
 
@@ -34,12 +39,21 @@ export function taskJobs(ledger: Ledger, suffer?: (mishap: Mishap) => Promise<vo
       });
     }
 
-    async perform({ id, gated, onSignal, sleepMs, blockMs, failures = 0, mishap }: Task): Promise<void> {
+    async perform({
+      id,
+      gated,
+      gatedFrom = gated ? 1 : Number.NaN,
+      onSignal,
+      sleepMs,
+      blockMs,
+      failures = 0,
+      mishap,
+    }: Task): Promise<void> {
       const { executions } = this;
-      ledger.write({ event: "start", id, executions });
+      ledger.write({ event: "start", id, executions, tick: this.tickAt?.getTime() });
       try {
         if (mishap && suffer) await suffer(mishap);
-        else if (gated) await ledger.waitAt(id, onSignal && this.signal);
+        else if (executions >= gatedFrom) await ledger.waitAt(id, onSignal && this.signal);
         if (onSignal === "throw") this.signal.throwIfAborted();
         if (sleepMs) await sleep(sleepMs);
         if (blockMs) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, blockMs);
@@ -72,7 +86,38 @@ export function taskJobs(ledger: Ledger, suffer?: (mishap: Mishap) => Promise<vo
     }
   }
 
-  const classes = { TaskJob, OnePerKeyJob, TwoPerKeyJob, TimedJob };
+  const declaring = (jobName: string, declare: (jobClass: TaskClass) => void) => {
+    class Declared extends TaskJob {
+      static jobName = jobName;
+    }
+    declare(Declared);
+    return Declared;
+  };
+
+  const classes = {
+    TaskJob,
+    OnePerKeyJob,
+    TwoPerKeyJob,
+    TimedJob,
+    UniqueJob: declaring("unique", (job) => job.uniqueBy(keyOf)),
+    DebouncedJob: declaring("debounced", (job) => job.debounces({ key: keyOf, wait: "1h" })),
+    OrderedJob: declaring("ordered", (job) => {
+      job.orderedBy(keyOf);
+      job.retryOn(Error, { wait: "50ms", attempts: 2 });
+    }),
+    RatedJob: declaring("rated", (job) => job.limitsRate({ key: keyOf, to: RATE.to, per: `${RATE.per}ms` })),
+    EverythingJob: declaring("everything", (job) => {
+      job.debounces({ key: ({ id }) => id, wait: "1ms" });
+      job.uniqueBy(({ id }) => id);
+      job.fairBy(keyOf);
+      job.orderedBy(keyOf);
+      job.breaksCircuit({ after: 1, cooldown: "100ms" });
+      job.limitsRate({ to: 20, per: "100ms", kind: "leaky" });
+      job.limitsConcurrency({ to: 2 });
+      job.expiresAfter("1h");
+      job.retryOn(Error, { wait: "0s" });
+    }),
+  };
   return classes as Record<keyof typeof classes, TaskClass>;
 }
 
