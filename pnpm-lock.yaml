@@ -143,6 +143,25 @@ importers:
         specifier: ^7.6.13
         version: 7.6.13
 
+  examples/link-crawler:
+    dependencies:
+      '@jobwright/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@jobwright/sqlite':
+        specifier: workspace:^
+        version: link:../../packages/sqlite
+      better-sqlite3:
+        specifier: ^12.6.2
+        version: 12.11.1
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@types/better-sqlite3':
+        specifier: ^7.6.13
+        version: 7.6.13
+
   packages/core:
     dependencies:
       '@standard-schema/spec':
