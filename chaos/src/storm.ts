@@ -13,17 +13,19 @@ import { Stage } from "./stage.ts";
 
 /** With no job started for this long, what is left is stranded. A broker takes up to 24 s to miss a machine. */
 const STALLED_AFTER = 40_000;
+/** Shorter than the slowest jobs, so that deploys cut some short. */
+const SHUTDOWN_TIMEOUT = 1000;
 
 /** Runs the jobs through the faults, lets the workers finish, and stops them. */
 export function runStorm(backend: Backend, folder: string, seed: number, size: Size): Promise<Evidence> {
   const options: WorkerOptions = {
     namespace: "storm",
     lease: `${size.lease}ms`,
-    shutdownTimeout: "1s",
+    shutdownTimeout: `${SHUTDOWN_TIMEOUT}ms`,
     workers: [{ concurrency: 25 }],
   };
   return Stage.use(backend, folder, options, async (stage) => {
-    const terms = { lease: size.lease, isBroker: backend.recipe.isBroker === true };
+    const terms = { lease: size.lease, shutdownTimeout: SHUTDOWN_TIMEOUT, isBroker: backend.recipe.isBroker === true };
     const gather = async () => {
       const state = await finalState(stage.app);
       return evidenceOf(historyOf(stage.entries()), state, terms);

@@ -25,6 +25,7 @@ export function witnessGivingUp({ seq }: Ticket, error: unknown): void {
 export function witnessApp(app: App, ledger: Write): void {
   write = ledger;
   process.on("uncaughtExceptionMonitor", (error) => write({ type: "uncaught", error: String(error?.stack ?? error) }));
+  process.on("exit", () => write({ type: "stopped" }));
   const beat = ({ worker }: WorkerEvent) => write({ type: "beat", worker: worker.id });
   app.on("startup", beat);
   app.on("heartbeat", beat);

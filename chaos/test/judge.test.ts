@@ -79,7 +79,13 @@ describe("a repeat", () => {
   });
 
   test("of a run that a deploy cut short is explained", () => {
-    expect(repeated({}, [], ["deploy", 105, { boot: "machine1.1" }])).toEqual([]);
+    const deploy = ["deploy", 105, { boot: "machine1.1" }];
+    expect(repeated({}, [], deploy)).toEqual([]);
+    expect(repeated({}, ["succeeded", { ...UNSTORED, ms: 1020 }], deploy)).toEqual([]);
+  });
+
+  test("of an outcome that was not stored when a deploy's deadline killed the process is explained", () => {
+    expect(repeated({ stop: false }, ["succeeded", UNSTORED], ["deploy", 105, { boot: "machine1.1" }])).toEqual([]);
   });
 
   test("after a lapsed lease is explained only if a fault caused the lapse", () => {

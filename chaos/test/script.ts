@@ -6,13 +6,14 @@ const LEASE = 3000;
 const NOTHING_LEFT = { ready: 0, scheduled: 0, running: 0, blocked: 0 };
 
 /** Writes a ledger by hand. Process n runs on machine n, and renews its lease every second until `beatsUntil[n]`. */
-export function script({ isBroker = false, beatsUntil = {} } = {}) {
+export function script({ isBroker = false, beatsUntil = {}, stop = true } = {}) {
   const entries = [];
   const dead = [];
   const runs = {};
   const write = (at, pid, fact) => entries.push({ at, pid, ...fact });
   for (const pid of [1, 2, 3]) {
     write(0, pid, { type: "loaded", machine: `machine${pid}`, boot: `machine${pid}.1` });
+    if (stop) write(60_001, pid, { type: "stopped" });
     runs[pid] = 0;
     for (let at = 0; at <= (beatsUntil[pid] ?? 60_000); at += 1000) write(at, pid, { type: "beat", worker: `w${pid}` });
   }
@@ -39,7 +40,9 @@ export function script({ isBroker = false, beatsUntil = {} } = {}) {
     /** The checks that fail. */
     verdict(left = {}) {
       const state = { left: { ...NOTHING_LEFT, ...left }, dead };
-      return Object.keys(judge(evidenceOf(historyOf(entries), state, { lease: LEASE, isBroker })));
+      return Object.keys(
+        judge(evidenceOf(historyOf(entries), state, { lease: LEASE, shutdownTimeout: 1000, isBroker })),
+      );
     },
   };
 }

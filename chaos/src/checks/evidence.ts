@@ -15,6 +15,7 @@ export interface FinalState {
 
 export interface Terms {
   readonly lease: number;
+  readonly shutdownTimeout: number;
   /** Whether plain jobs travel through a broker, which promises less about repeats. */
   readonly isBroker: boolean;
 }

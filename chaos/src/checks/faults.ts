@@ -12,11 +12,11 @@ export const killOf = (process: Process, { faults }: History) =>
 export const deployOf = (process: Process, { faults }: History) =>
   faults.find((fault) => fault.kind === "deploy" && hits(fault, process));
 
-/** When, at the earliest, chaos or a pill killed it. */
+/** When, at the earliest, it was killed: by chaos, by a pill, or by its supervisor at a deploy's deadline. */
 export function deathOf(process: Process, history: History): { cause: FaultKind | "pill"; at: number } | undefined {
   const last = process.runs.at(-1);
   if (last?.outcome === "crashed") return { cause: "pill", at: last.start };
-  const kill = killOf(process, history);
+  const kill = killOf(process, history) ?? (process.hasStopped ? undefined : deployOf(process, history));
   return kill && { cause: kill.kind, at: kill.from };
 }
 

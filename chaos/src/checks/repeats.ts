@@ -9,6 +9,7 @@ type Cause = FaultKind | "pill";
 
 /** With its backend in reach, a worker has stored an outcome by then, however loaded it is. */
 const STORED_WITHIN = 5000;
+const LOCKS_KEPT = 5000;
 /** A broker never confirms an acknowledgement or a delivery, so either may be under way for this long. */
 const IN_TRANSIT = 1500;
 
@@ -36,20 +37,29 @@ function lostOutcome(run: Run, repeat: Run, evidence: Evidence): Cause | undefin
     Math.min(end + STORED_WITHIN, repeat.start),
     evidence,
   );
-  const storedBy = Math.max(end, ...trouble.map(({ to }) => to)) + STORED_WITHIN;
+  const storedBy = Math.max(end, ...[...trouble, ...silences(end, evidence)].map(({ to }) => to)) + STORED_WITHIN;
 
   const death = deathOf(process, evidence);
   if (death && death.at <= repeat.start && death.at <= storedBy) return death.cause;
   const deploy = deployOf(process, evidence);
-  const wasCutShort = outcome === undefined || outcome === "aborted";
-  if (deploy && deploy.from <= repeat.start && (wasCutShort || trouble.some(({ to }) => to >= deploy.from)))
-    return "deploy";
+  if (deploy && deploy.from <= repeat.start) {
+    const wasCutShort = outcome === "aborted" || end >= deploy.from + evidence.shutdownTimeout;
+    if (wasCutShort || trouble.some(({ to }) => to >= deploy.from)) return "deploy";
+  }
   // A worker that cannot renew its lease aborts the jobs that hold slots, whoever is at fault.
   const outage = trouble.find(({ kind }) => kind === "partition" || kind === "server kill");
   if (outcome === "aborted" && outage) return outage.kind;
   const lapse = lapseOf(process, start, evidence);
   if (!lapse || lapse.from > repeat.start) return undefined;
   return linkFaults(process.machine, lapse.from - evidence.lease, lapse.from, evidence).at(-1)?.kind;
+}
+
+/** A machine that falls silent in an SQL transaction keeps its locks for a while, and holds up the others' outcomes. */
+function silences(at: number, { faults }: Evidence) {
+  return faults
+    .filter(({ kind }) => kind === "partition" || kind === "silent machine loss")
+    .map(({ from }) => ({ from, to: from + LOCKS_KEPT }))
+    .filter(({ from, to }) => from <= at + STORED_WITHIN && to >= at);
 }
 
 /** A broker hands out again what it holds unacknowledged, and a publisher resends what was not confirmed. */

@@ -38,6 +38,7 @@ export type Fact =
   | { type: "given up"; seq: number; error: string }
   // By a worker's config file.
   | { type: "loaded"; machine: string; boot: string }
+  | { type: "stopped" }
   | { type: "uncaught"; error: string }
   | { type: "beat"; worker: string }
   | { type: "stored"; run: number }

@@ -7,6 +7,8 @@ export interface Process {
   /** When its worker took or renewed its lease. */
   readonly beats: number[];
   readonly runs: Run[];
+  /** Whether it exited, and was not killed. */
+  hasStopped?: true;
 }
 
 export interface Run {
@@ -53,6 +55,7 @@ export function historyOf(unordered: readonly Entry[]): History {
     else if (entry.type === "loaded") {
       processes.set(pid, { pid, machine: entry.machine, boot: entry.boot, beats: [], runs: [] });
     } else if (entry.type === "beat") process.beats.push(at);
+    else if (entry.type === "stopped") process.hasStopped = true;
     else if (entry.type === "asked") {
       for (const ticket of entry.tickets) {
         stories.set(ticket.seq, { ticket, asked: at, enqueue: "unknown", runs: [], givenUp: [] });
