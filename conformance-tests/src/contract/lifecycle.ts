@@ -88,8 +88,11 @@ export function lifecycleCases(test: Case): void {
   test.needing("multiProcess")("several processes migrate empty storage at once, and share their jobs", async (rig) => {
     const children = range(4).map(() => startNode(rig, [childScript("add-job")]));
     for (const child of children) await child.succeeds("after migrating and adding a job");
-    const { claimed } = await (await rig.connect()).claim();
-    expect(sorted(ids(claimed))).toEqual(sorted(children.map(({ pid }) => `from-${pid}`)));
+    const added = sorted(children.map(({ pid }) => `from-${pid}`));
+    const client = await rig.connect();
+    const { claimed } = await client.claim();
+    expect(sorted(ids(await client.jobs(...added))), "stored jobs, after each process added one").toEqual(added);
+    expect(sorted(ids(claimed)), "the stored jobs that one claim took").toEqual(added);
   });
 
   test("an adapter that is idle and no longer watched does not keep its process alive", async (rig) => {
