@@ -6,7 +6,7 @@ import { SHORT_LEASE, Stage } from "../harness/stage.ts";
 import { RATE } from "../harness/task-jobs.ts";
 import { until } from "../harness/until.ts";
 import { expectWithinRate } from "./rates.ts";
-import { expectEachTickOnce, ticksOf } from "./recurring.ts";
+import { expectEachTickOnceUpTo, ticksOf } from "./recurring.ts";
 
 /** Each case tries several features, since starting processes is what takes the time. */
 export function flowRaceCases(anyAdapter: Case): void {
@@ -41,12 +41,13 @@ export function flowRaceCases(anyAdapter: Case): void {
       );
     }
 
+    // Before the kills, since a tick's job may die with its worker.
+    await expectEachTickOnceUpTo(stage, "tick", Math.max(...ticksOf(stage, "tick")));
+
     const survivor = racers.pop();
     await Promise.all(racers.map((racer) => racer.kill()));
     const lastTick = Date.now();
     await survivor?.until("it fires a tick alone", () => ticksOf(stage, "tick").some((tick) => tick > lastTick));
-    // A tick's job may have died with its worker, so only those from before the kills are counted.
-    expectEachTickOnce(ticksOf(stage, "tick").slice(0, earlierTicks + 2));
   });
 
   test("a worker that is killed leaves no key stuck, no order broken and no circuit without a probe", async (rig) => {

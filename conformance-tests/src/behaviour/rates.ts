@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import type { Case } from "../harness/cases.ts";
 import type { Entry } from "../harness/ledger.ts";
-import { range } from "../harness/lists.ts";
+import { range, sorted } from "../harness/lists.ts";
 import { Stage } from "../harness/stage.ts";
 import { keyOf, RATE } from "../harness/task-jobs.ts";
 import { leaveTime, until } from "../harness/until.ts";
@@ -59,10 +59,12 @@ export function rateCases(test: Case): void {
     await stage.enqueue(Hourly, { id: "other key", key: "other" });
     await stage.work({ concurrency: 1 });
     await stage.holds({ scheduled: 1, blocked: 47 });
-    expect(stage.ledger.ids("start")).toEqual(["j0", "j1", "other key"]);
-    await handles[2]?.cancel();
+    expect(sorted(stage.ledger.ids("start"))).toEqual(["j0", "j1", "other key"]);
+    // Not always the third, which may still have been claimed ahead when a later one was parked.
+    const [timed] = (await stage.app.jobs.list({ state: "scheduled" })).jobs;
+    await stage.app.jobs.cancel(timed?.id as string);
     await stage.holds({ scheduled: 1, blocked: 46 });
-    const next = await stage.app.jobs.get(handles[3]?.id as string);
+    const next = await stage.app.jobs.get(handles.slice(2).find(({ id }) => id !== timed?.id)?.id as string);
     expect(next?.state, "the next in line").toBe("scheduled");
     expect(Number(next?.at) - Date.now(), "its wait").toBeGreaterThan(3_000_000);
   });

@@ -10,7 +10,12 @@ export const ticksOf = ({ ledger }: Stage, id: string) =>
     .map(({ tick = 0 }) => tick)
     .sort((a, b) => a - b);
 
-export function expectEachTickOnce(ticks: readonly number[]): void {
+/** For a task that ticks each second. One tick's job may start after a later one's, so it waits for them all. */
+export async function expectEachTickOnceUpTo(stage: Stage, id: string, last: number): Promise<void> {
+  const ticks = await until(`the ticks of "${id}" so far have run`, () => {
+    const run = ticksOf(stage, id).filter((tick) => tick <= last);
+    return run.length > (last - (run[0] ?? 0)) / 1000 ? run : undefined;
+  });
   const first = Math.floor((ticks[0] ?? 0) / 1000) * 1000;
   expect(ticks, "the ticks that ran").toEqual(range(ticks.length).map((n) => first + n * 1000));
 }
@@ -29,14 +34,7 @@ export function recurringCases(test: Case): void {
     const since = Date.now();
     const hasTicked = (id: string) => ticksOf(stage, id).some((tick) => tick > since);
     await until("each task has ticked again", () => ["shared", "old", "new"].every(hasTicked));
-    for (const id of ["shared", "old"]) {
-      const due = Math.floor(since / 1000) - (ticksOf(stage, id)[0] as number) / 1000 + 1;
-      await until(
-        `the ticks of "${id}" so far have run`,
-        () => ticksOf(stage, id).filter((tick) => tick <= since).length >= due,
-      );
-      expectEachTickOnce(ticksOf(stage, id).filter((tick) => tick <= since));
-    }
+    for (const id of ["shared", "old"]) await expectEachTickOnceUpTo(stage, id, since);
     expect((await stage.app.recurring.list()).map(({ name }) => name)).toEqual(["new", "old", "shared"]);
   });
 

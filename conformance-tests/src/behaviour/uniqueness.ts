@@ -3,7 +3,7 @@ import type { Case } from "../harness/cases.ts";
 import { range } from "../harness/lists.ts";
 import { Stage } from "../harness/stage.ts";
 import { keyOf } from "../harness/task-jobs.ts";
-import { until } from "../harness/until.ts";
+import { leaveTime, until } from "../harness/until.ts";
 
 export function uniqueCases(test: Case): void {
   test("of 200 racing unique enqueues, single and in bulk, one wins, and the others' handles name it", async (rig) => {
@@ -87,6 +87,15 @@ export function uniqueCases(test: Case): void {
     await stage.app.drain();
     await stage.emptied();
     expect(stage.ledger.ids("start")).toEqual(["last"]);
+  });
+
+  test("no enqueue moves a debounced job past maxWait", async (rig) => {
+    const stage = await Stage.open(rig);
+    const Capped = stage.define("capped", (job) => job.debounces({ wait: "1h", maxWait: "1h" }));
+    const dueAt = async () => (await stage.app.jobs.get((await stage.enqueue(Capped, { id: "a" })).id))?.at;
+    const first = await dueAt();
+    await leaveTime(20);
+    expect([first, await dueAt()]).toEqual([expect.any(Date), first]);
   });
 
   test("maxWait lets a job run although enqueues never pause, and the last arguments always run", async (rig) => {

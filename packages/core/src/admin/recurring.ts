@@ -29,7 +29,7 @@ export interface RecurringDetails {
   readonly source: "config" | "added";
   readonly paused: boolean;
   readonly lastTickAt: Date | undefined;
-  /** Undefined while it is paused. */
+  /** Undefined while it is paused, or if this process cannot read its schedule. */
   readonly nextTickAt: Date | undefined;
 }
 
@@ -38,6 +38,15 @@ const LARGEST_PAYLOAD = 16 * 1024;
 
 const unknown = (name: string) =>
   new ConfigurationError(`There is no recurring task ${show(name)}. See app.recurring.list() for those that exist.`);
+
+/** A task that another version stored, or whose zone this Node lacks, must not hide the others. */
+function nextTick(schedule: string, timeZone: string, now: number): number | undefined {
+  try {
+    return parseSchedule(schedule, timeZone, "The schedule")(now);
+  } catch {
+    return undefined;
+  }
+}
 
 export class RecurringAdmin {
   readonly #runtime: Runtime;
@@ -118,8 +127,7 @@ export class RecurringAdmin {
     const dateOf = (time: number | undefined) => (time === undefined ? undefined : new Date(time));
     const details = [...tasks.values()].map(({ name, schedule, timeZone, jobName, job, paused = false, lastTick }) => {
       const id = `${timeZone} ${schedule}`;
-      if (!nextTicks.has(id))
-        nextTicks.set(id, parseSchedule(schedule, timeZone, `The schedule of ${show(name)}`)(now));
+      if (!nextTicks.has(id)) nextTicks.set(id, nextTick(schedule, timeZone, now));
       const ticks = { lastTickAt: dateOf(lastTick), nextTickAt: paused ? undefined : dateOf(nextTicks.get(id)) };
       return { name, schedule, timeZone, jobName, source: job ? "added" : "config", paused, ...ticks } as const;
     });

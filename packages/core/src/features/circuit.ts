@@ -57,7 +57,7 @@ const circuitAt = (draft: Draft, line: string): Circuit => draft.get<Circuit>(li
 function advance(draft: Draft, line: string, circuit: Circuit, most = LATER_WAKES): number {
   const { until } = circuit;
   let woken = 0;
-  for (; circuit.waiting && !circuit.probe && woken < most; woken++) {
+  for (; circuit.waiting && !circuit.probe && woken < most && !(woken > 0 && draft.isFull); woken++) {
     const next = draft.firstInLine(line);
     if (!next) break;
     wake(draft, next, parseNotes(next.notes), until);

@@ -1,10 +1,11 @@
 import { ConfigurationError } from "../errors.ts";
 import { type Duration, parsePeriod } from "../input/duration.ts";
 import { checkOptions } from "../input/options.ts";
+import { type Placement, rewrite } from "../store/notes.ts";
 import type { Feature } from "./feature.ts";
 import { type Holder, holderOf, release, sweepHolders } from "./holder.ts";
 import { type KeyOption, type KeyRule, parseKey, recordKey } from "./key.ts";
-import { dueTimeOf } from "./line.ts";
+import { dueTimeOf, placeAt } from "./line.ts";
 
 const PREFIX = "debounce/";
 
@@ -50,7 +51,8 @@ export const debouncing: Feature = {
     return job?.state === "scheduled" || job?.state === "ready" || job?.state === "blocked" ? job : undefined;
   },
 
-  admit(draft, job, { debounce }) {
+  admit(draft, job, notes) {
+    const { debounce } = notes;
     if (!debounce) return job;
     const { key, wait, maxWait = Number.POSITIVE_INFINITY } = debounce;
     const burst = draft.get<Burst>(key);
@@ -58,8 +60,10 @@ export const debouncing: Feature = {
     draft.set(key, { id: job.id, since } satisfies Burst);
     const quietAt = Math.min(draft.now + wait, since + maxWait);
     if (job.state === "scheduled" && dueTimeOf(draft, job) >= quietAt) return job;
-    const delay = Math.max(0, quietAt - draft.now);
-    return { ...job, state: delay > 0 ? "scheduled" : "ready", at: null, delay, rank: quietAt * 1000 };
+    if (notes.expiresAt) notes.expiresAt += Math.max(quietAt, draft.now) - dueTimeOf(draft, job);
+    // The wait counts from the write, but a slow write must not stretch `maxWait`.
+    const place: Placement = quietAt < since + maxWait ? { state: "scheduled", delay: wait } : placeAt(draft, quietAt);
+    return rewrite(job, { ...place, rank: quietAt * 1000 });
   },
 
   start(draft, job, notes) {

@@ -8,7 +8,7 @@ import { BackendError, ConfigurationError, messageOf } from "../errors.ts";
 import { show } from "../input/show.ts";
 import type { Draft } from "../store/draft.ts";
 import { parseNotes } from "../store/notes.ts";
-import { admit, type Entry, sizeOf } from "../store/steps.ts";
+import { admit, type Entry, keysAt, sizeOf } from "../store/steps.ts";
 import { jobOf, keyOfTask, saveTask, type TaskRecord } from "./records.ts";
 import type { TaskJob } from "./task.ts";
 
@@ -42,7 +42,9 @@ export async function fire(runtime: Runtime, task: TaskRecord, tick: number): Pr
   let storing: Promise<Entry> | undefined;
   const save = (_: Runtime, job: JobWrite) => {
     const apply = (draft: Draft) => (takeTick(draft) ? admit(draft, job, parseNotes(job.notes)) : { id: job.id });
-    storing = storeJob(runtime, job, { keys, size: sizeOf(job), apply });
+    // With the job's own keys, so that tasks which share one are folded.
+    const shared = keysAt("enqueue", job, parseNotes(job.notes)) ?? [];
+    storing = storeJob(runtime, job, { keys: [...keys, ...shared], size: sizeOf(job), apply });
     return storing;
   };
   try {

@@ -1,4 +1,11 @@
-import type { Change, JobRef, JobWrite, RecordWrite, StoredJob } from "../adapter/contract.ts";
+import {
+  BOUNDS,
+  type Change,
+  type JobRef,
+  type JobWrite,
+  type RecordWrite,
+  type StoredJob,
+} from "../adapter/contract.ts";
 import { compareTurns } from "../adapter/order.ts";
 import type { Lookups } from "./lookups.ts";
 import type { KnownRecord, Line, RecordCache } from "./record-cache.ts";
@@ -43,6 +50,7 @@ export class Draft {
   readonly #jobs = new Map<string, { from: JobRef | undefined; to: JobWrite | "removed" | "kept" }>();
   #writes: RecordWrite[] = [];
   #hasGuessed = false;
+  #movedSize = 0;
 
   constructor(cache: RecordCache, lookups: Lookups, stamp: string, now: number) {
     this.#lookups = lookups;
@@ -54,6 +62,11 @@ export class Draft {
   /** Whether everything that its steps asked for was known. If not, it is built again after a read. */
   get isSound(): boolean {
     return this.missing.size === 0 && !this.#hasGuessed;
+  }
+
+  /** Whether it has moved so much that a step should wake only the one job that keeps a line going. */
+  get isFull(): boolean {
+    return this.#movedSize >= BOUNDS.batchSize;
   }
 
   get keys(): string[] {
@@ -114,6 +127,7 @@ export class Draft {
   }
 
   move(job: StoredJob, to: JobWrite): void {
+    this.#movedSize += to.payload.length;
     this.#replace(job, to);
     this.#join(to);
   }

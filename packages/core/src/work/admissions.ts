@@ -2,14 +2,29 @@ import { performance } from "node:perf_hooks";
 import type { StoredJob } from "../adapter/contract.ts";
 import { infoOf } from "../app/events.ts";
 import { hasExpired } from "../features/expiry.ts";
-import type { Step } from "../store/draft.ts";
-import { type Notes, parseNotes } from "../store/notes.ts";
+import { takeBackStart } from "../features/rate/gate.ts";
+import type { Draft, Step } from "../store/draft.ts";
+import { formatNotes, type Notes, parseNotes } from "../store/notes.ts";
 import { type Admission, admissionStep, keysAt } from "../store/steps.ts";
 import { isCondemned } from "./crashes.ts";
 import type { RunnerParts } from "./runner.ts";
 
 /** A word to start that took longer than this is asked for again, or jobs would start in a burst after an outage. */
 const STALE_AFTER = 500;
+
+/** The second start takes the place of the first, or a job could use up a rate without ever running. */
+function startAgainStep(job: StoredJob, firstAt: number): Step<Admission> | undefined {
+  const notes = parseNotes(job.notes);
+  const { rates = [] } = notes;
+  for (const rate of rates) rate.hasTurn = true;
+  const step = admissionStep("start", { ...job, notes: formatNotes(notes) }, notes);
+  if (!step) return undefined;
+  const apply = (draft: Draft) => {
+    for (const rate of rates) takeBackStart(draft, job.id, rate, firstAt);
+    return step.apply(draft);
+  };
+  return { ...step, apply };
+}
 
 /** Asks the features whether claimed jobs may run. */
 export class Admissions {
@@ -46,10 +61,15 @@ export class Admissions {
     if (!step) return undefined;
     this.pending++;
     const askedAt = performance.now();
+    let decidedAt = 0;
+    const apply = (draft: Draft) => {
+      decidedAt = draft.now;
+      return step.apply(draft);
+    };
     return new Promise((resolve) =>
-      this.#ask(job, step, (passed) => {
+      this.#ask(job, { ...step, apply }, (passed) => {
         const isStale = passed && performance.now() - askedAt > STALE_AFTER;
-        const again = isStale && admissionStep("start", passed, parseNotes(passed.notes));
+        const again = isStale && startAgainStep(passed, decidedAt);
         if (again) this.#ask(passed, again, resolve);
         else resolve(passed);
       }),

@@ -1,24 +1,7 @@
 import { performAllLater } from "@jobwright/core";
 import { expect, test } from "vitest";
-import { gate, jobClass, openApp, recordKeys, remote, sleep, times, until } from "../worker/support.ts";
-
-function setUp(declare, perform = undefined, options = {}) {
-  const link = remote();
-  const ran = [];
-  const Task = jobClass("task", function (...args) {
-    ran.push(args[0]);
-    return perform?.apply(this, args);
-  });
-  declare(Task);
-  const app = openApp({ adapter: link.adapter, jobs: [Task], ...options });
-  const fill = (count, make = (n) => n) => performAllLater(times(count, (n) => Task.build(make(n))));
-  const totals = async () => (await app.stats()).totals;
-  return { link, ran, Task, app, fill, totals };
-}
-
-function fails() {
-  throw new Error("down");
-}
+import { gate, jobClass, openApp, recordKeys, sleep, times, until } from "../worker/support.ts";
+import { fails, setUp } from "./support.ts";
 
 test("behind 20,000 jobs of one tenant, another's starts within the next 16", async () => {
   const { Task, ran, app, fill } = setUp(
@@ -49,7 +32,7 @@ test("tenants take turns on a rate's line and among delayed jobs, and their reco
     expect(recordKeys(link.store, "fair/")).toEqual([]);
   });
   await worker.stop();
-  await enqueueBoth(Task.set({ waitUntil: new Date(Date.now() + 30) }));
+  await enqueueBoth(Task.set({ wait: "30ms" }));
   await sleep(40);
   await app.work({ concurrency: 1 });
   await until(() => expect(ran.slice(8).join("")).toBe("abababab"));

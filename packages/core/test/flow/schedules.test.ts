@@ -85,3 +85,49 @@ test.each([
   expect(configure).toThrow(message);
   expect(configure).toThrow('The recurring task "report"');
 });
+
+const QUARTER = 15 * 60_000;
+// For each schedule: whether it names fixed times, and which times of the clock it means.
+const CLOCK_TIMES = {
+  "every day": [true, /00:00$/],
+  "30 23 * * *": [true, /23:30$/],
+  "every day at 1:45am and 2:15am": [true, /(01:45|02:15)$/],
+  "0,30 0-2 * * *": [true, /0[0-2]:[03]0$/],
+  "15m": [false, /./],
+  "@hourly": [false, /:00$/],
+};
+
+test.each([
+  ["Australia/Lord_Howe", "2024-04-06T15:00Z"],
+  ["Australia/Lord_Howe", "2024-10-05T15:30Z"],
+  ["America/Santiago", "2024-04-07T03:00Z"],
+  ["America/Santiago", "2024-09-08T04:00Z"],
+])("from any moment around the change in %s at %s, ticks agree with a walk along the clock", async (timeZone, at) => {
+  const change = Date.parse(at);
+  const { format } = new Intl.DateTimeFormat("sv", { timeZone, dateStyle: "short", timeStyle: "short" });
+  const clockAt = (time) => Date.parse(`${format(time).replace(" ", "T")}Z`);
+  const walk = Array.from({ length: 120 }, (_, n) => change + (n - 8) * QUARTER).map((time) => [time, clockAt(time)]);
+  expect(clockAt(change) - clockAt(change - QUARTER)).not.toBe(QUARTER);
+  const ticksOf = (schedule) => {
+    const [isFixed, pattern] = CLOCK_TIMES[schedule];
+    const matches = (clock) => pattern.test(new Date(clock).toISOString().slice(0, 16));
+    let highest = walk[0][1];
+    return walk.flatMap(([time, clock]) => {
+      let isTick = !isFixed && matches(clock);
+      for (; isFixed && highest < clock; highest += QUARTER) isTick ||= matches(highest + QUARTER);
+      return isTick ? time : [];
+    });
+  };
+  const schedules = Object.keys(CLOCK_TIMES);
+  const expected = new Map(schedules.map((schedule) => [schedule, ticksOf(schedule)]));
+  const recurring = Object.fromEntries(schedules.map((schedule, n) => [`t${n}`, { schedule, timeZone, job }]));
+  vi.useFakeTimers({ toFake: ["Date"], now: walk[0][0] });
+  const app = openApp({ recurring });
+  for (const now of walk.slice(3, 14).flatMap(([time]) => [time - 1, time])) {
+    vi.setSystemTime(now);
+    for (const { schedule, nextTickAt } of await app.recurring.list()) {
+      const next = expected.get(schedule).find((tick) => tick > now);
+      expect(nextTickAt, `${schedule} after ${new Date(now).toISOString()}`).toEqual(new Date(next));
+    }
+  }
+});

@@ -1,6 +1,6 @@
-import type { StoredJob } from "../../adapter/contract.ts";
+import type { JobWrite, StoredJob } from "../../adapter/contract.ts";
 import type { Draft } from "../../store/draft.ts";
-import type { Limit } from "../../store/notes.ts";
+import type { Limit, Notes } from "../../store/notes.ts";
 import type { Feature } from "../feature.ts";
 import { limitsFor } from "./declaration.ts";
 import { hasEarlyHolder, hasRoom, holds, neverDrop, park, release, takeAmong } from "./slots.ts";
@@ -13,6 +13,10 @@ function releaseAll(draft: Draft, job: StoredJob, limits: readonly Limit[]): voi
   }
 }
 
+/** The limits that drop a job at its enqueue. A delayed or debounced job meets them when it is due. */
+const doorsOf = (job: StoredJob | JobWrite, { limits = [], debounce }: Notes) =>
+  job.state === "ready" && !debounce ? limits.filter(({ discard }) => discard) : [];
+
 /** `limitsConcurrency`. Slots belong to jobs, not to timers, so a limit holds however long a job runs. */
 export const concurrencyLimit: Feature = {
   annotate({ definition, parsed }, notes) {
@@ -21,21 +25,18 @@ export const concurrencyLimit: Feature = {
     if (notes.executions) neverDrop(notes.limits);
   },
 
-  keys(moment, job, { limits }) {
+  keys(moment, job, notes) {
+    const { limits } = notes;
     if (!limits || moment === "start") return undefined;
-    if (moment === "enqueue") return job.state === "ready" ? limits.flatMap((l) => (l.discard ? l.line : [])) : [];
+    if (moment === "enqueue") return doorsOf(job, notes).map((limit) => limit.line);
     if (moment === "claim" && limits.every((limit) => limit.held)) return undefined;
     return limits.map((limit) => limit.line);
   },
 
-  refuses(draft, job, { limits = [] }) {
-    const isFull = job.state === "ready" && limits.some((limit) => limit.discard && !hasRoom(draft, limit));
-    return isFull ? job.id : undefined;
-  },
+  refuses: (draft, job, notes) => (doorsOf(job, notes).every((limit) => hasRoom(draft, limit)) ? undefined : job.id),
 
-  admit(draft, job, { limits = [] }) {
-    if (job.state !== "ready") return job;
-    for (const limit of limits) if (limit.discard) takeAmong(draft, job.id, limit, limits);
+  admit(draft, job, notes) {
+    for (const limit of doorsOf(job, notes)) takeAmong(draft, job.id, limit, notes.limits ?? []);
     return job;
   },
 

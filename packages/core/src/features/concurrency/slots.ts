@@ -84,6 +84,7 @@ export function handOver(draft: Draft, line: string): number {
   const slots = slotsOf(draft, line);
   let woken = 0;
   for (; slots.waiting && used(slots) < slots.waiting && woken < MOST_WAKES; woken++) {
+    if (woken > 0 && draft.isFull) break;
     const next = draft.firstInLine(line);
     if (!next) break;
     const notes = parseNotes(next.notes);

@@ -62,9 +62,15 @@ export function ratesFor({ rates: rules, jobName }: Definition, args: readonly u
         `The limitsRate cost of this ${jobName} job is ${show(cost)}, so it could never start. Return a number from 0 to ${to}.`,
       );
     }
-    // With the period, so that one group can have a limit for a second and another for an hour.
-    const line = recordKey(RATE_PREFIX, [scopes[index] as string, per, ...key(args, jobName)]);
-    if (to < (rates.get(line)?.to ?? Number.POSITIVE_INFINITY)) rates.set(line, { line, kind, to, per, cost });
+    // With the period and the kind, so that one group can limit a second and an hour, or requests and points.
+    const line = recordKey(RATE_PREFIX, [scopes[index] as string, kind, per, ...key(args, jobName)]);
+    const twin = rates.get(line);
+    if (twin && twin.cost !== cost) {
+      throw new ConfigurationError(
+        `${jobName} has two rate limits with one group, kind, period and key, but different costs. Give one of them another group.`,
+      );
+    }
+    if (!twin || to < twin.to) rates.set(line, { line, kind, to, per, cost });
   }
   return [...rates.values()];
 }

@@ -30,6 +30,27 @@ export function spend(gate: Gate, rate: Rate, amount: number, now: number): void
   gate.idleAt = meter.fitsAt(gate, rate, rate.to, now);
 }
 
+/** For a job that was counted at `spentAt` and has not started. It is on its way again, and must start or stand aside. */
+export function takeBackStart(draft: Draft, id: string, rate: Rate, spentAt: number): void {
+  const gate = gateAt(draft, rate.line);
+  meterOf(rate).refund(gate, rate, spentAt, draft.now);
+  draft.set(rate.line, { ...gate, woken: { ...gate.woken, [id]: [rate.cost, draft.now] } } satisfies Gate);
+}
+
+/** After points have come back: the job that is scheduled for when there is room need not wait as long. */
+export function bringForward(draft: Draft, gate: Gate, line: string): void {
+  for (const [id, turn] of Object.entries(gate.woken ?? {})) {
+    const job = turn[1] > draft.now ? draft.job(id) : undefined;
+    if (job?.state !== "scheduled") continue;
+    const notes = parseNotes(job.notes);
+    const rate = notes.rates?.find((candidate) => candidate.line === line);
+    const at = rate ? meterOf(rate).fitsAt(gate, rate, rate.cost, draft.now) : job.at;
+    if (at >= job.at) continue;
+    turn[1] = at;
+    wake(draft, job, notes, at);
+  }
+}
+
 /**
  * Wakes as many from the front of the line as there is room for. If none is on its way then, schedules the first for
  * when there will be. Stores the gate, and returns how many it woke.
@@ -39,7 +60,7 @@ export function advance(draft: Draft, line: string, gate: Gate, notBefore = draf
   const before = Object.values(woken);
   let count = before.length;
   let promised = before.reduce((sum, [cost]) => sum + cost, 0);
-  for (; gate.waiting && count < MOST_WOKEN; count++) {
+  for (; gate.waiting && count < MOST_WOKEN && !(count > 0 && draft.isFull); count++) {
     const next = draft.firstInLine(line);
     if (!next) break;
     const notes = parseNotes(next.notes);

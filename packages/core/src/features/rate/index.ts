@@ -3,7 +3,7 @@ import type { Rate } from "../../store/notes.ts";
 import type { Feature } from "../feature.ts";
 import { block, repair, WOKEN_PATIENCE } from "../line.ts";
 import { RATE_PREFIX, ratesFor } from "./declaration.ts";
-import { advance, type Gate, gateAt, hasRoom, spend } from "./gate.ts";
+import { advance, bringForward, type Gate, gateAt, hasRoom, spend } from "./gate.ts";
 
 /**
  * For a job that goes to wait for something else. The next in line comes only after this one's share of the period, or
@@ -68,6 +68,7 @@ export const rateLimit: Feature = {
       delete gate.woken?.[job.id];
       rate.hasTurn = undefined;
       if (correction !== 0) spend(gate, rate, correction, draft.now);
+      if (correction < 0) bringForward(draft, gate, rate.line);
       advance(draft, rate.line, gate);
     }
   },

@@ -12,6 +12,8 @@ interface Meter {
   /** The earliest time from `now` on at which this amount fits. */
   fitsAt(usage: Usage, rate: Rate, amount: number, now: number): number;
   spend(usage: Usage, rate: Rate, amount: number, now: number): void;
+  /** Takes back as much of a start at `spentAt` as is sure to count still. */
+  refund(usage: Usage, rate: Rate, spentAt: number, now: number): void;
 }
 
 /** Starts within one such share of a window are logged as one, at the time of the last. That bounds the record. */
@@ -39,6 +41,11 @@ function logMeter(countsUntil: (rate: Rate, now: number) => number): Meter {
       else log.push([until, amount]);
       usage.log = log;
     },
+    refund({ log = [] }, rate, spentAt, now) {
+      const counted = countsUntil(rate, spentAt);
+      const entry = counted > now && log.find(([until]) => until >= counted);
+      if (entry) entry[1] = Math.max(0, entry[1] - rate.cost);
+    },
   };
 }
 
@@ -51,6 +58,10 @@ const drainingMeter: Meter = {
     const [at, used] = usage.level ?? [0, 0];
     const left = Math.max(0, used - (Math.max(0, now - at) * to) / per);
     usage.level = [Math.max(at, now), Math.max(0, left + amount)];
+  },
+  refund(usage, rate, spentAt, now) {
+    const drained = (Math.max(0, now - spentAt) * rate.to) / rate.per;
+    this.spend(usage, rate, Math.min(0, drained - rate.cost), now);
   },
 };
 
