@@ -66,13 +66,11 @@ export class Machine {
     this.#boot = this.#start();
   }
 
-  /** Waits for a supervisor that is not on its way out, with children that `isWorker` knows. */
-  working(isWorker: (pid: number) => boolean): Promise<{ boot: Boot; children: number[] }> {
-    return waitFor(`a worker on ${this.link.name}`, async () => {
-      const boot = this.#boot;
-      const children = (await childrenOf(boot.supervisor)).filter(isWorker);
-      return children.length > 0 && !boot.isDoomed ? { boot, children } : undefined;
-    });
+  /** Its children, unless the supervisor is on its way out. */
+  async processes(): Promise<{ boot: Boot; children: number[] }> {
+    const boot = this.#boot;
+    const children = await childrenOf(boot.supervisor);
+    return { boot, children: boot.isDoomed ? [] : children };
   }
 
   /** No supervisor takes the place of the present one. */

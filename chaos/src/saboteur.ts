@@ -41,9 +41,10 @@ export class Saboteur {
     await Promise.all(this.#lasting);
   }
 
+  /** On another machine, if this one has none at work yet. */
   async killChild(machine: Machine, choice = 0): Promise<Fault> {
     for (;;) {
-      const { children } = await this.#stage.working(machine);
+      const { children } = await this.#stage.working(...new Set([machine, ...this.#stage.machines]));
       const pid = children[choice % children.length] as number;
       const from = now();
       if (sigkill(pid)) return this.#write({ kind: "child kill", pid, from, to: now() });

@@ -6,6 +6,7 @@ import { LedgerReader } from "./ledger/reader.ts";
 import { openLedger, type Write } from "./ledger/writer.ts";
 import { type Link, openLink } from "./link.ts";
 import { Machine, type WorkerOptions } from "./machine.ts";
+import { waitFor } from "./wait.ts";
 import { ledgerLogger } from "./witness.ts";
 
 /** One namespace of a backend, with its ledger, its producer and its machines. */
@@ -57,14 +58,18 @@ export class Stage {
     return this.#reader.read();
   }
 
-  /** Waits until the machine has a child that has taken a lease. */
-  working(machine: Machine) {
-    return machine.working((pid) => {
-      if (this.#workers.has(pid)) return true;
+  /** Waits until one of the machines has children that have taken a lease, and gives the first such. */
+  working(...machines: Machine[]) {
+    return waitFor(`a worker on ${machines.map(({ link }) => link.name).join(" or ")}`, async () => {
       const entries = this.entries();
       for (const entry of entries.slice(this.#seen)) if (entry.type === "beat") this.#workers.add(entry.pid);
       this.#seen = entries.length;
-      return this.#workers.has(pid);
+      for (const machine of machines) {
+        const { boot, children } = await machine.processes();
+        const workers = children.filter((pid) => this.#workers.has(pid));
+        if (workers.length > 0) return { boot, children: workers };
+      }
+      return undefined;
     });
   }
 }

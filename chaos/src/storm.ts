@@ -70,6 +70,8 @@ async function untilDone(stage: Stage, gather: () => Promise<Evidence>): Promise
       // A broker's counts leave out the jobs that workers hold.
       const evidence = await gather();
       if (![...evidence.stories.values()].some((story) => isMissing(story, evidence))) return;
+      // Reading the whole ledger is slow, and must leave the workers some time.
+      await sleep(evidence.stories.size / 50);
     }
     await sleep(250);
   }

@@ -4,7 +4,7 @@ const PATIENCE = 60_000;
 
 /** Resolves to the first truthy result. */
 export async function waitFor<T>(what: string, look: () => T | Promise<T>): Promise<NonNullable<T>> {
-  for (const deadline = performance.now() + PATIENCE; performance.now() < deadline; await sleep(25)) {
+  for (const deadline = performance.now() + PATIENCE; performance.now() < deadline; await sleep(50)) {
     const found = await look();
     if (found) return found;
   }
