@@ -3,6 +3,7 @@ import type { Pool } from "../work/pool.ts";
 import { LAST_WRITES } from "../work/worker.ts";
 import type { Suspect } from "./messages.ts";
 import type { Staffing } from "./seat.ts";
+import type { WorkerProcess } from "./worker-process.ts";
 
 const MOST_PROCESSES = 8;
 /** Another process is started each time that no suspect has finished for this long. */
@@ -17,7 +18,7 @@ export class Quarantine {
   readonly #waiting: { suspect: Suspect; done(): void }[] = [];
   /** Processes that linger, each woken by its function. */
   readonly #idle = new Set<() => void>();
-  #processes = 0;
+  readonly #processes = new Set<WorkerProcess>();
   #timer: NodeJS.Timeout | undefined;
 
   constructor(pool: Pool, staffing: Staffing) {
@@ -37,10 +38,12 @@ export class Quarantine {
     const [wake] = this.#idle;
     if (this.#waiting.length === 0) return;
     if (wake) wake();
-    else if (this.#processes === 0) void this.#serve();
+    else if (this.#processes.size === 0) void this.#serve();
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined;
-      if (this.#waiting.length > 0 && this.#processes < MOST_PROCESSES) void this.#serve();
+      // One that is still starting is not busy, and more of them would only slow each other's start.
+      const areAllBusy = [...this.#processes].every(({ isReady }) => isReady);
+      if (this.#waiting.length > 0 && areAllBusy && this.#processes.size < MOST_PROCESSES) void this.#serve();
       this.#dispatch();
     }, PATIENCE).unref();
   }
@@ -48,7 +51,7 @@ export class Quarantine {
   async #serve(): Promise<void> {
     const child = this.#staffing.spawn(this.#pool, true);
     if (!child) return void this.#waiting.splice(0);
-    this.#processes++;
+    this.#processes.add(child);
     void child.exited.then((ending) => this.#staffing.reportEnding(child, ending));
     while (child.isUsable && (this.#waiting.length > 0 || (await this.#linger()))) {
       const next = this.#waiting.shift();
@@ -60,7 +63,7 @@ export class Quarantine {
       next.done();
     }
     void child.stop(LAST_WRITES);
-    this.#processes--;
+    this.#processes.delete(child);
     this.#dispatch();
   }
 
