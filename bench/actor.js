@@ -11,19 +11,21 @@ const queue = await (await import(`./contenders/${contender}.js`)).open(options)
 
 /** Milliseconds on a clock that every process on the machine shares. */
 const clock = () => Number(process.hrtime.bigint()) / 1e6;
-/** About 150 bytes as JSON. */
-const payload = (n, sentAt = 0) => ({ n, sentAt, user: "u-1234567", kind: "bench", note: PADDING });
-const bulk = (from, length = BULK) => Array.from({ length }, (_, index) => payload(from + index));
+let made = 0;
+/** About 150 bytes as JSON. No two have the same `n`. */
+const payload = (sentAt = 0) => ({ n: made++, sentAt, user: "u-1234567", kind: "bench", note: PADDING });
+const bulk = (length = BULK) => Array.from({ length }, () => payload());
 
 let handled = 0;
 const latencies = [];
+const starts = [];
 
 async function rateOf(callers, ms, send) {
   let sent = 0;
   const startedAt = clock();
   const call = async () => {
     while (clock() - startedAt < ms) {
-      const jobs = await send(sent);
+      const jobs = await send();
       sent += jobs;
     }
   };
@@ -35,44 +37,50 @@ const actions = {
   async enqueueRate({ callers, inBulk, ms }) {
     if (inBulk && !queue.enqueueAll) return null;
     const send = inBulk
-      ? (n) => queue.enqueueAll(bulk(n)).then(() => BULK)
-      : (n) => queue.enqueue(payload(n)).then(() => 1);
+      ? () => queue.enqueueAll(bulk()).then(() => BULK)
+      : () => queue.enqueue(payload()).then(() => 1);
     await rateOf(callers, WARM_UP, send);
     return rateOf(callers, ms, send);
   },
 
   async fill({ jobs }) {
+    const startedAt = clock();
     for (let n = 0; n < jobs; n += BULK) {
-      const payloads = bulk(n, Math.min(BULK, jobs - n));
+      const payloads = bulk(Math.min(BULK, jobs - n));
       await (queue.enqueueAll?.(payloads) ?? Promise.all(payloads.map(queue.enqueue)));
     }
+    return clock() - startedAt;
   },
 
   async trickle({ jobs }) {
     for (let n = 0; n < jobs; n++) {
-      await queue.enqueue(payload(n, clock()));
+      await queue.enqueue(payload(clock()));
       // Uneven, so that sends do not fall into step with anyone's polls.
       await sleep(3 + Math.random() * 4);
     }
   },
 
-  /** With `until`, answers once that many jobs are handled and the backend shows none left. */
-  async work({ concurrency, until }) {
+  /** With `until`, answers once that many jobs are handled and the backend shows only `left`. */
+  async work({ concurrency, until, left = 0, keepsStarts }) {
     const { promise: allHandled, resolve } = Promise.withResolvers();
     const startedAt = clock();
     await queue.work(concurrency, async ({ sentAt }) => {
       if (sentAt) latencies.push(clock() - sentAt);
+      if (keepsStarts) starts.push(clock());
       if (++handled === until) resolve();
     });
     if (!until) return null;
     await allHandled;
-    while ((await queue.remaining()) > 0) await sleep(1);
+    while ((await queue.remaining()) > left) await sleep(1);
     return { ms: clock() - startedAt, megabytes: process.resourceUsage().maxRSS / 1024 };
   },
 
   handled: () => handled,
   remaining: () => queue.remaining(),
   latencies: () => latencies,
+  starts: () => starts,
+  cpuMicroseconds: () => process.cpuUsage().user + process.cpuUsage().system,
+  ...queue.actions,
 };
 
 process.on("message", async ({ action, ...parameters }) => process.send({ result: await actions[action](parameters) }));

@@ -2,14 +2,14 @@ import { cpus } from "node:os";
 import { Option, program } from "commander";
 import { BACKENDS } from "./backends.js";
 import { toMarkdown, toRows } from "./report.js";
-import { SCENARIOS } from "./scenarios.js";
+import { choose, GROUPS, SCENARIOS } from "./scenarios/index.js";
 import { runTrial } from "./trial.js";
 
 const choice = (flags, table) => new Option(flags).choices(Object.keys(table)).default(Object.keys(table), "all");
 const options = program
   .name("npm run bench --")
   .addOption(choice("--backend <names...>", BACKENDS))
-  .addOption(choice("--scenario <names...>", SCENARIOS))
+  .addOption(choice("--scenario <names...>", { ...GROUPS, ...SCENARIOS }))
   .option("--no-peers", "measure Jobwright alone")
   .option("--quick", "one short round in place of the median of three")
   .option("--json", "print JSON in place of tables")
@@ -18,7 +18,7 @@ const options = program
 
 const rounds = options.quick ? 1 : 3;
 const scale = options.quick ? 0.4 : 1;
-const scenarios = [...new Set(options.scenario.flatMap((name) => [SCENARIOS[name].baseline ?? name, name]))];
+const scenarios = choose(options.scenario);
 const machine = `Node ${process.version}, ${cpus().length} ${process.arch} cores`;
 const output = { machine, backends: {} };
 

@@ -7,8 +7,8 @@ const LONGEST_TRIAL = 180_000;
 export async function runTrial(scenario, { contender, storage, jobs, scale }) {
   const actors = [];
   const signal = AbortSignal.timeout(LONGEST_TRIAL);
-  const spawn = async () => {
-    const options = JSON.stringify({ contender, ...storage, feature: scenario.feature });
+  const spawn = async (overrides) => {
+    const options = JSON.stringify({ contender, ...storage, feature: scenario.feature, ...overrides });
     const child = fork(new URL("actor.js", import.meta.url), [options], {
       stdio: ["ignore", 2, 2, "ipc"],
       execArgv: scenario.execArgv,

@@ -1,18 +1,39 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { configure, Job, performAllLater } from "@jobwright/core";
 
 export const settings = "defaults";
 
-export function open({ url, namespace, countsOnlyReady, feature = {} }) {
+const ADAPTER_CALLS = ["exchange", "read", "scan", "find", "count"];
+const PAGE = 2000;
+
+/** Without `keys`, each job has a key of its own. */
+function declare(job, { rule, keys, options }) {
+  const key = ({ n }) => (keys ? n % keys : n);
+  if (["expiresAfter", "timeoutAfter"].includes(rule)) job[rule](options);
+  else if (["uniqueBy", "orderedBy", "fairBy"].includes(rule)) job[rule](key, options);
+  else job[rule]({ key, ...options });
+}
+
+export function open({ url, namespace, countsOnlyReady, feature }) {
   let handle;
+  const ticks = [];
   class BenchJob extends Job {
     static jobName = "bench";
     perform(payload) {
       return handle(payload);
     }
   }
-  if (feature.to) BenchJob.limitsConcurrency({ key: ({ n }) => n % feature.keys, to: feature.to });
-  const job = feature.wait ? BenchJob.set({ wait: feature.wait }) : BenchJob;
-  const app = configure({ url, namespace, jobs: [BenchJob] });
+  class TickJob extends Job {
+    static jobName = "tick";
+    perform() {
+      ticks.push({ at: Number(this.tickAt), startedAt: Date.now() });
+    }
+  }
+  if (feature?.rule) declare(BenchJob, feature);
+  const job = feature?.wait ? BenchJob.set({ wait: feature.wait }) : BenchJob;
+  const app = configure({ url, namespace, jobs: [BenchJob, TickJob] });
+  // The public API shows neither records nor calls.
+  const withAdapter = (use) => app[Symbol.for("jobwright.runtime")].backend.call(use);
   return {
     enqueue: (payload) => job.performLater(payload),
     enqueueAll: (payloads) => performAllLater(payloads.map((payload) => job.build(payload))),
@@ -23,8 +44,41 @@ export function open({ url, namespace, countsOnlyReady, feature = {} }) {
     async remaining() {
       const { ready, scheduled, running, blocked } = (await app.stats()).totals;
       // A plain drain ends at the same point as the peer's.
-      if (countsOnlyReady && !feature.to && !feature.wait) return ready;
+      if (countsOnlyReady && !feature) return ready;
       return ready + scheduled + running + blocked;
+    },
+    /** For the scenarios that no peer runs. */
+    actions: {
+      blocked: async () => (await app.stats()).totals.blocked,
+      close: () => app.close(),
+      async addTasks({ tasks, schedule }) {
+        const add = (_, n) => app.recurring.add(`task-${n}`, { schedule, job: TickJob.build() });
+        await Promise.all(Array.from({ length: tasks }, add));
+      },
+      lateness: ({ from, to }) => ticks.filter(({ at }) => at >= from && at < to).map((t) => t.startedAt - t.at),
+      async records({ prefix, most }) {
+        for (let found = 0, after; ; ) {
+          const { records } = await withAdapter((adapter) =>
+            adapter.scan({ prefix, after, limit: Math.min(most, PAGE) }),
+          );
+          found += records.length;
+          if (records.length === 0 || found >= most) return found;
+          after = records.at(-1).key;
+        }
+      },
+      async adapterCallRate({ ms }) {
+        const adapter = await withAdapter(async (adapter) => adapter);
+        let calls = 0;
+        for (const name of ADAPTER_CALLS) {
+          const call = adapter[name].bind(adapter);
+          adapter[name] = (request) => {
+            calls++;
+            return call(request);
+          };
+        }
+        await sleep(ms);
+        return (calls / ms) * 1000;
+      },
     },
   };
 }

@@ -1,0 +1,68 @@
+// Flow control with very many jobs behind one key, and with very many keys.
+import { setTimeout as sleep } from "node:timers/promises";
+import { count, drainWith, fill } from "./steps.js";
+
+const MANY = 100_000;
+const IDLE = 5000;
+const LONGEST_CLEAN_UP = 60_000;
+
+const seconds = (ms) => `${(ms / 1000).toFixed(1)} s`;
+
+/** Parks a backlog that will not move, and then drains plain jobs in the same queue. */
+const backlog = (title, feature) => ({
+  title: `Plain drain beside a backlog behind ${title}`,
+  feature: { ...feature, keys: 1 },
+  baseline: "drain-10",
+  remark: ({ waiting, enqueueMs, parkMs, idleCalls }) =>
+    `${count(waiting)} enqueued in ${seconds(enqueueMs)} and parked in ${seconds(parkMs)}; ${idleCalls.toFixed(1)} adapter calls/s when idle`,
+  async run({ spawn, jobs: plainJobs, scale }) {
+    const waiting = MANY * scale;
+    const enqueueMs = await fill(spawn, waiting);
+    const parker = await spawn();
+    const startedAt = performance.now();
+    await parker.ask("work", { concurrency: 10 });
+    // One may have run, and the next is scheduled.
+    while ((await parker.ask("blocked")) < waiting - 2) await sleep(100);
+    const parkMs = performance.now() - startedAt;
+    const idleCalls = await parker.ask("adapterCallRate", { ms: IDLE * scale });
+    await parker.ask("close");
+
+    const spawnPlain = () => spawn({ feature: undefined });
+    const jobs = Math.round(plainJobs / 2);
+    const worker = await spawnPlain();
+    const left = await worker.ask("remaining");
+    await fill(spawnPlain, jobs);
+    const { ms } = await worker.ask("work", { concurrency: 10, until: jobs, left });
+    return { rate: (jobs / ms) * 1000, waiting, enqueueMs, parkMs, idleCalls };
+  },
+});
+
+/** Every job has a key of its own. The worker then stays until no record under `prefix` is left. */
+const distinctKeys = (rule, prefix, options) => ({
+  title: `A key for each job, \`${rule}\``,
+  feature: { rule, options },
+  baseline: "drain-10",
+  remark: ({ keys, enqueueMs, recordsLeft, cleanUpMs }) =>
+    `${count(keys)} enqueued in ${seconds(enqueueMs)}; ${recordsLeft} records left after ${seconds(cleanUpMs)}`,
+  async run({ spawn, scale }) {
+    const keys = MANY * scale;
+    const enqueueMs = await fill(spawn, keys);
+    const { workers, ...figures } = await drainWith(spawn, keys, 1);
+    const drainedAt = performance.now();
+    const records = (most) => workers[0].ask("records", { prefix, most });
+    while ((await records(1)) > 0 && performance.now() - drainedAt < LONGEST_CLEAN_UP) await sleep(100);
+    const cleanUpMs = performance.now() - drainedAt;
+    return { ...figures, keys, enqueueMs, cleanUpMs, recordsLeft: await records(2 * keys) };
+  },
+});
+
+export const growth = {
+  "backlog-rate": backlog("a rate limit", { rule: "limitsRate", options: { to: 1, per: "1h" } }),
+  "backlog-ordered": backlog("a delayed head", { rule: "orderedBy", wait: "1h" }),
+  "keys-unique": distinctKeys("uniqueBy", "unique/"),
+  "keys-debounce": distinctKeys("debounces", "debounce/", { wait: "1ms" }),
+  "keys-rate": distinctKeys("limitsRate", "rate/", { to: 5, per: "1s" }),
+  "keys-ordered": distinctKeys("orderedBy", "order/"),
+  "keys-fair": distinctKeys("fairBy", "fair/"),
+  "keys-circuit": distinctKeys("breaksCircuit", "circuit/"),
+};
