@@ -39,6 +39,7 @@ async function scenario(rules, actions) {
     worst = { atOnce: Math.max(worst.atOnce, running.size), atOnceInOrder: Math.max(worst.atOnceInOrder, sameKey) };
     await sleep(1);
     running.delete(task);
+    this.spent(task.a % 4);
     if (task.fails && this.executions === 1) throw new Error("once");
   });
   Task.retryOn(Error, { wait: "1ms" });
