@@ -55,7 +55,7 @@ describe("a repeat", () => {
     ["after its process was killed", true, ["child kill", 105, { pid: 1 }]],
     ["after its machine was killed", true, ["machine kill", 105, { boot: "machine1.1" }]],
     ["after another process was killed", false, ["child kill", 105, { pid: 3 }]],
-    ["after a kill long past its end", false, ["child kill", 9000, { pid: 1 }]],
+    ["after a kill long past its end", false, ["child kill", 35_000, { pid: 1 }]],
     ["before the kill", false, ["child kill", 11_000, { pid: 1 }]],
     ["after a cut alone", false, ["cut", 105, { link: "machine1" }]],
     ["after a server kill alone", false, ["server kill", 105, {}, 9000]],
@@ -65,7 +65,7 @@ describe("a repeat", () => {
     const ledger = script(options);
     ledger.job(1, kind, { key: 1 });
     ledger.run(1, 1, 100, ...firstRun);
-    ledger.run(1, 2, 10_000, "succeeded");
+    ledger.run(1, 2, fault[1] > 30_000 ? 40_000 : 10_000, "succeeded");
     if (fault.length > 0) ledger.fault(...fault);
     return ledger.verdict();
   }

@@ -7,9 +7,11 @@ import { lapseOf } from "./leases.ts";
 
 type Cause = FaultKind | "pill";
 
-/** With its backend in reach, a worker has stored an outcome by then, however loaded it is. */
-const STORED_WITHIN = 5000;
-const LOCKS_KEPT = 5000;
+/**
+ * An outcome that waits longer with its backend in reach has been dropped, and a later kill is no excuse. Seconds are
+ * possible: it may wait for a silent machine's SQL locks, or keep losing the race for a limit's record.
+ */
+const STORED_WITHIN = 30_000;
 /** A broker never confirms an acknowledgement or a delivery, so either may be under way for this long. */
 const IN_TRANSIT = 1500;
 
@@ -37,7 +39,7 @@ function lostOutcome(run: Run, repeat: Run, evidence: Evidence): Cause | undefin
     Math.min(end + STORED_WITHIN, repeat.start),
     evidence,
   );
-  const storedBy = Math.max(end, ...[...trouble, ...silences(end, evidence)].map(({ to }) => to)) + STORED_WITHIN;
+  const storedBy = Math.max(end, ...trouble.map(({ to }) => to)) + STORED_WITHIN;
 
   const death = deathOf(process, evidence);
   if (death && death.at <= repeat.start && death.at <= storedBy) return death.cause;
@@ -52,14 +54,6 @@ function lostOutcome(run: Run, repeat: Run, evidence: Evidence): Cause | undefin
   const lapse = lapseOf(process, start, evidence);
   if (!lapse || lapse.from > repeat.start) return undefined;
   return linkFaults(process.machine, lapse.from - evidence.lease, lapse.from, evidence).at(-1)?.kind;
-}
-
-/** A machine that falls silent in an SQL transaction keeps its locks for a while, and holds up the others' outcomes. */
-function silences(at: number, { faults }: Evidence) {
-  return faults
-    .filter(({ kind }) => kind === "partition" || kind === "silent machine loss")
-    .map(({ from }) => ({ from, to: from + LOCKS_KEPT }))
-    .filter(({ from, to }) => from <= at + STORED_WITHIN && to >= at);
 }
 
 /** A broker hands out again what it holds unacknowledged, and a publisher resends what was not confirmed. */
