@@ -31,7 +31,7 @@ export function open({ url, namespace, countsOnlyReady, feature }) {
   }
   if (feature?.rule) declare(BenchJob, feature);
   const job = feature?.wait ? BenchJob.set({ wait: feature.wait }) : BenchJob;
-  const app = configure({ url, namespace, jobs: [BenchJob, TickJob] });
+  const app = configure({ url, namespace, lease: feature?.lease, jobs: [BenchJob, TickJob] });
   // The public API shows neither records nor calls.
   const withAdapter = (use) => app[Symbol.for("jobwright.runtime")].backend.call(use);
   return {

@@ -1,5 +1,5 @@
 // Each flow control feature alone.
-import { drainWith, enqueue, featureDrain, fill, sum, withOneAndFourWorkers } from "./steps.js";
+import { drainWith, enqueue, featureDrain, fill, withOneAndFourWorkers } from "./steps.js";
 
 const featureEnqueue = (title, feature, inBulk) => ({
   ...enqueue(`${title}, ${inBulk ? "bulks of 1,000" : "100 callers"}`, inBulk ? 1 : 100, inBulk),
@@ -13,14 +13,13 @@ const bindingRate = (kind, to) => (processes) => ({
   feature: { rule: "limitsRate", keys: 1, options: { kind, to, per: "1s" } },
   limit: to,
   async run({ spawn, scale }) {
-    const periods = Math.ceil(3 * scale);
-    const jobs = (periods + 2) * to;
+    const jobs = (1 + Math.ceil(4 * scale)) * to;
     await fill(spawn, jobs);
     const { workers } = await drainWith(spawn, jobs, processes, { keepsStarts: true });
     const starts = (await Promise.all(workers.map((worker) => worker.ask("starts")))).flat().sort((a, b) => a - b);
-    // The first `to` are a free burst. Each of the next `to` is compared with its like, whole periods later.
-    const spans = starts.slice(to, 2 * to).map((at, index) => starts[(periods + 1) * to + index] - at);
-    return { rate: ((periods * to) / (sum(spans) / to)) * 1000 };
+    // The first `to` are free. A window lets the last `to` go at once, so its wait ends with the first of them.
+    const lastTurn = starts.at(kind === "window" ? -to : -1);
+    return { rate: ((jobs - to) / (lastTurn - starts[0])) * 1000 };
   },
 });
 

@@ -38,9 +38,9 @@ const backlog = (title, feature) => ({
 });
 
 /** Every job has a key of its own. The worker then stays until no record under `prefix` is left. */
-const distinctKeys = (rule, prefix, options) => ({
-  title: `A key for each job, \`${rule}\``,
-  feature: { rule, options },
+const distinctKeys = (rule, prefix, options, lease) => ({
+  title: `A key for each job, \`${rule}\`${lease ? `, lease of ${lease}` : ""}`,
+  feature: { rule, options, lease },
   baseline: "drain-10",
   remark: ({ keys, enqueueMs, recordsLeft, cleanUpMs }) =>
     `${count(keys)} enqueued in ${seconds(enqueueMs)}; ${recordsLeft} records left after ${seconds(cleanUpMs)}`,
@@ -63,6 +63,7 @@ export const growth = {
   "keys-debounce": distinctKeys("debounces", "debounce/", { wait: "1ms" }),
   "keys-rate": distinctKeys("limitsRate", "rate/", { to: 5, per: "1s" }),
   "keys-ordered": distinctKeys("orderedBy", "order/"),
-  "keys-fair": distinctKeys("fairBy", "fair/"),
+  // These records wait for a sweep, which comes once in each lease.
+  "keys-fair": distinctKeys("fairBy", "fair/", undefined, "4s"),
   "keys-circuit": distinctKeys("breaksCircuit", "circuit/"),
 };
