@@ -24,6 +24,8 @@ const backlog = (title, feature) => ({
     // One may have run, and the next is scheduled.
     while ((await parker.ask("blocked")) < waiting - 2) await sleep(100);
     const parkMs = performance.now() - startedAt;
+    // A worker that has just started is still at its first sweep.
+    await sleep(1000);
     const idleCalls = await parker.ask("adapterCallRate", { ms: IDLE * scale });
     await parker.ask("close");
 
