@@ -57,9 +57,33 @@ export class InterruptedError extends JobwrightError {
   static kind = "InterruptedError";
 }
 
-/** The reason of `signal`, and what the error rules get, when a run outlasts its `timeoutAfter`. */
+/** A run has outlasted its `timeoutAfter`, or a `result()` its timeout. */
 export class TimeoutError extends JobwrightError {
   static kind = "TimeoutError";
+}
+
+/** The reason of `signal` when the job or its batch has been cancelled, and what `result()` then rejects with. */
+export class CancelledError extends JobwrightError {
+  static kind = "CancelledError";
+}
+
+/** The base of the errors about steps. Unless a rule matches one, its job is dead at once. */
+export class ContinuationError extends JobwrightError {
+  static kind = "ContinuationError";
+}
+
+/** A step is repeated, nested, or not in the order in which the job's earlier runs met it. */
+export class InvalidStepError extends ContinuationError {
+  static kind = "InvalidStepError";
+}
+
+export class UnadvanceableCursorError extends ContinuationError {
+  static kind = "UnadvanceableCursorError";
+}
+
+/** The job has been resumed `maxResumptions` times, and needs to be again. */
+export class ResumeLimitError extends ContinuationError {
+  static kind = "ResumeLimitError";
 }
 
 /** What `afterDiscard` gets for a job that waited for longer than its `expiresAfter`. */

@@ -18,7 +18,12 @@ export type { JobHandle } from "./enqueue/handle.ts";
 export {
   BackendError,
   BulkEnqueueError,
+  CancelledError,
   ConfigurationError,
+  ContinuationError,
+  InvalidStepError,
+  ResumeLimitError,
+  UnadvanceableCursorError,
   CrashError,
   DeserializationError,
   ExpiredError,
@@ -37,6 +42,11 @@ export type { DebounceOptions } from "./features/debounce.ts";
 export type { OrderOptions } from "./features/order.ts";
 export type { RateOptions } from "./features/rate/declaration.ts";
 export type { UniqueOptions } from "./features/unique.ts";
+export type { WorkerDetails } from "./admin/workers.ts";
+export { type BatchOptions, batch } from "./compose/batch.ts";
+export type { BatchHandle, BatchStatus } from "./compose/handle.ts";
+export { type WorkflowHandle, type WorkflowNode, workflow } from "./compose/workflow.ts";
+export type { Step, StepOptions } from "./continuation/step.ts";
 export type { Duration } from "./input/duration.ts";
 export { memory } from "./memory/adapter.ts";
 export type { RecurringTask } from "./recurring/task.ts";

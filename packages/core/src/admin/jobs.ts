@@ -1,5 +1,6 @@
 import { BOUNDS, JOB_STATES, type JobQuery, type JobState, type StoredJob, UNTRACKED } from "../adapter/contract.ts";
 import type { Runtime } from "../app/runtime.ts";
+import type { ResultOptions } from "../enqueue/results.ts";
 import { arrive } from "../enqueue/arrival.ts";
 import { ConfigurationError, JobStateError } from "../errors.ts";
 import { parseName, parseQueueName } from "../input/names.ts";
@@ -7,7 +8,11 @@ import { checkOptions, parseChoice, parseInteger } from "../input/options.ts";
 import { show } from "../input/show.ts";
 import { STALE } from "../store/fold.ts";
 import { pagesOf } from "../store/pages.ts";
-import { type Destination, leaveStep } from "../store/steps.ts";
+import type { Write } from "../store/channel.ts";
+import type { Step } from "../store/draft.ts";
+import { parseNotes } from "../store/notes.ts";
+import { cancelStep, cancelUntracked, noteCancelled } from "./cancel.ts";
+import { leaveStep } from "../store/steps.ts";
 import { NO_CRASHES } from "../work/crashes.ts";
 import { detailsOf, type JobDetails } from "./job-details.ts";
 
@@ -31,22 +36,22 @@ interface Action {
   readonly states: readonly JobState[];
   /** For a filter that names no state. */
   readonly defaultStates?: readonly JobState[];
-  destination?(job: StoredJob, runtime: Runtime): Destination;
+  step(job: StoredJob, runtime: Runtime): Step<true> | Write;
 }
 
-const CANCEL: Action = { name: "cancel", states: ["blocked", "scheduled", "ready"] };
-const DELETE: Action = { name: "delete", states: [...CANCEL.states, "dead", "finished"] };
+const WAITING = ["blocked", "scheduled", "ready"] as const;
+const CANCEL: Action = { name: "cancel", states: [...WAITING, "running"], step: cancelStep };
+const DELETE: Action = { name: "delete", states: [...WAITING, "dead", "finished"], step: (job) => leaveStep(job) };
 const RETRY: Action = {
   name: "retry",
   states: ["dead", "scheduled"],
   defaultStates: ["dead"],
-  destination: (job, { backend }) => ({
-    place: arrive({}, backend),
-    notes:
-      job.state === "dead"
-        ? { executions: undefined, retries: undefined, ...NO_CRASHES, expiresAt: undefined, unreadable: undefined }
-        : undefined,
-  }),
+  step(job, { backend }) {
+    const { steps } = parseNotes(job.notes);
+    const counters = { executions: undefined, retries: undefined, ...NO_CRASHES, steps: steps && { ...steps, resumptions: undefined } };
+    const afresh = { ...counters, expiresAt: undefined, unreadable: undefined };
+    return leaveStep(job, { place: arrive({}, backend), notes: job.state === "dead" ? afresh : undefined });
+  },
 };
 const FILTERS = ["state", "queue", "jobName"];
 
@@ -61,6 +66,11 @@ export class JobsAdmin {
   async get(id: string): Promise<JobDetails | undefined> {
     const job = await this.#read(id);
     return job && detailsOf(job, this.#runtime.config.codec);
+  }
+
+  /** Waits for what the job returns, if it keeps its result. */
+  result(id: string, options?: ResultOptions): Promise<unknown> {
+    return this.#runtime.results.wait(id, options);
   }
 
   /** Without a state, lists one state after another. */
@@ -90,7 +100,7 @@ export class JobsAdmin {
     return this.#act(RETRY, target);
   }
 
-  /** Removes jobs that are waiting to run. */
+  /** Ends jobs that wait. One that runs has its `signal` aborted, and ends when its code stops. */
   cancel(target: string | JobFilter): Promise<number> {
     return this.#act(CANCEL, target);
   }
@@ -145,6 +155,7 @@ export class JobsAdmin {
     if (untracked === undefined) return 0;
     const remove = [{ id: untracked, state: "ready", stamp: UNTRACKED } as const];
     await this.#runtime.channel.submit({ change: { remove }, size: 0, jobs: 1 });
+    if (action === CANCEL) await cancelUntracked(this.#runtime, untracked);
     return 1;
   }
 
@@ -154,13 +165,13 @@ export class JobsAdmin {
   }
 
   async #apply(action: Action, job: StoredJob): Promise<boolean> {
-    const result = await this.#runtime.channel.submit(leaveStep(job, action.destination?.(job, this.#runtime)));
+    const result = await this.#runtime.channel.submit(action.step(job, this.#runtime));
+    if (action === CANCEL && result !== STALE) noteCancelled(this.#runtime, job);
     this.#runtime.wakeWorkers();
     return result !== STALE;
   }
 
   async #read(id: string): Promise<StoredJob | undefined> {
-    if (typeof id !== "string") throw new ConfigurationError(`A job id is a string, but got ${show(id)}.`);
     const ids = wellFormed(id);
     return (await this.#runtime.backend.call((adapter) => adapter.read({ ids }))).jobs[0];
   }
@@ -176,7 +187,8 @@ export class JobsAdmin {
 }
 
 /** The id as it is stored, or nothing if no job could have it. */
-function wellFormed(id: string): string[] {
+export function wellFormed(id: string): string[] {
+  if (typeof id !== "string") throw new ConfigurationError(`A job id is a string, but got ${show(id)}.`);
   return [id.trim().toLowerCase()].filter((one) => /^[a-z0-9.-]+$/.test(one) && one.length <= BOUNDS.idBytes);
 }
 

@@ -2,7 +2,7 @@ import { compareText } from "../adapter/order.ts";
 import type { Runtime } from "../app/runtime.ts";
 import { QueuesAdmin } from "./queues.ts";
 
-const COUNTED = ["ready", "scheduled", "running", "blocked", "dead"] as const;
+const COUNTED = ["ready", "scheduled", "running", "blocked", "dead", "finished"] as const;
 
 export interface Tally extends Record<(typeof COUNTED)[number], number> {
   /** How long the longest-waiting ready job has waited. */
@@ -15,7 +15,7 @@ export interface Stats {
   readonly queues: Record<string, Tally & { paused: boolean }>;
 }
 
-const empty = (): Tally => ({ ready: 0, scheduled: 0, running: 0, blocked: 0, dead: 0, latencyMs: 0 });
+const empty = (): Tally => ({ ready: 0, scheduled: 0, running: 0, blocked: 0, dead: 0, finished: 0, latencyMs: 0 });
 
 export async function readStats(runtime: Runtime): Promise<Stats> {
   const [counts, paused] = await Promise.all([

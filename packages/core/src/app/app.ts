@@ -1,6 +1,8 @@
 import { JobsAdmin } from "../admin/jobs.ts";
 import { QueuesAdmin } from "../admin/queues.ts";
 import { RecurringAdmin } from "../admin/recurring.ts";
+import { BatchesAdmin } from "../admin/batches.ts";
+import { WorkersAdmin } from "../admin/workers.ts";
 import { readStats, type Stats } from "../admin/stats.ts";
 import { ConfigurationError } from "../errors.ts";
 import { checkFunction, parseBoolean } from "../input/options.ts";
@@ -30,6 +32,8 @@ export class App {
   readonly jobs: JobsAdmin;
   readonly queues: QueuesAdmin;
   readonly recurring: RecurringAdmin;
+  readonly batches: BatchesAdmin;
+  readonly workers: WorkersAdmin;
   readonly #runtime: Runtime;
   #closing: Promise<void> | undefined;
 
@@ -37,6 +41,8 @@ export class App {
     this.#runtime = runtime;
     this.jobs = new JobsAdmin(runtime);
     this.queues = new QueuesAdmin(runtime);
+    this.batches = new BatchesAdmin(runtime);
+    this.workers = new WorkersAdmin(runtime);
     this.recurring = new RecurringAdmin(runtime);
   }
 

@@ -31,6 +31,8 @@ export interface Options {
   shutdownTimeout?: Duration;
   /** How long a call waits for a backend that does not answer. The default is "10s". */
   timeout?: Duration;
+  /** Keeps every job that has ended for this long, with its attempts. By default they are deleted. */
+  keepFinished?: Duration;
   /** False leaves creating and upgrading the storage to `app.migrate()`. */
   migrate?: boolean;
   queuePrefix?: string;
@@ -55,6 +57,7 @@ export interface Config {
   readonly lease: number;
   readonly shutdownTimeout: number;
   readonly timeout: number;
+  readonly keepFinished: number;
   readonly migrate: boolean;
   readonly logger: Logger;
   readonly hasOwnLogger: boolean;
@@ -72,6 +75,7 @@ const OPTIONS: readonly (keyof Options)[] = [
   "lease",
   "shutdownTimeout",
   "timeout",
+  "keepFinished",
   "migrate",
   "queuePrefix",
   "queueDelimiter",
@@ -102,6 +106,7 @@ export function parseConfig(options: Options, folder: string): Config {
     lease: parseUpToADay(options.lease ?? "20s", 250, "lease"),
     shutdownTimeout: parseDuration(options.shutdownTimeout ?? "25s", "shutdownTimeout"),
     timeout: parseUpToADay(options.timeout ?? "10s", 100, "timeout"),
+    keepFinished: parseDuration(options.keepFinished ?? "0s", "keepFinished"),
     migrate: parseBoolean(options.migrate ?? true, "migrate"),
     logger,
     hasOwnLogger: options.logger !== undefined,

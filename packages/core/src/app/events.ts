@@ -31,6 +31,7 @@ const JOB_EVENTS = [
   "succeeded",
   "retried",
   "discarded",
+  "cancelled",
   "dead",
   "recovered",
   "interrupted",

@@ -1,5 +1,7 @@
 import type { JobWrite } from "../adapter/contract.ts";
 import { Scheduler } from "../recurring/scheduler.ts";
+import { Results } from "../enqueue/results.ts";
+import { Cancellations } from "../work/cancellations.ts";
 import { Backend } from "../store/backend.ts";
 import { Channel } from "../store/channel.ts";
 import type { StandIn } from "../work/lease.ts";
@@ -19,6 +21,8 @@ export class Runtime {
   readonly workers = new Set<Worker>();
   readonly solitude = new Solitude(this.workers);
   readonly scheduler = new Scheduler(this);
+  readonly cancellations = new Cancellations(this.workers);
+  readonly results = new Results(this);
   /** For embedded workers. */
   readonly standIn: StandIn | undefined;
   #hasWarned = false;

@@ -20,6 +20,19 @@ export class Codec {
   }
 
   encode(args: readonly unknown[], jobName: string): string {
+    return this.#write(args, jobName, true);
+  }
+
+  /** For a result, a cursor or progress. `what` begins a sentence about it. */
+  encodeValue(value: unknown, what: string): string {
+    return this.#write([value], what, false);
+  }
+
+  decodeValue(text: string, jobName: string): unknown {
+    return this.decode(text, jobName)[0];
+  }
+
+  #write(args: readonly unknown[], name: string, isArguments: boolean): string {
     let leastSize = 0;
     let objects = 0;
     let lastSpecial: Special | Unstorable | undefined;
@@ -27,7 +40,7 @@ export class Codec {
       // Counted on the way, so that something huge is refused before it is copied.
       leastSize += leastSizeOf(value);
       // A view's bytes are added when its buffer or its text comes by.
-      if (leastSize + (ArrayBuffer.isView(value) ? value.byteLength : 0) > this.#maxSize) throw this.#tooLarge(jobName);
+      if (leastSize + (ArrayBuffer.isView(value) ? value.byteLength : 0) > this.#maxSize) throw this.#tooLarge(name, isArguments);
       // devalue offers what this function returns straight back to it.
       if (value === args || value === lastSpecial) return undefined;
       if (Object(value) !== value && typeof value !== "symbol") return undefined;
@@ -39,13 +52,13 @@ export class Codec {
     try {
       const payload = stringify(args, { $ });
       if (payload.length * 3 > this.#maxSize && Buffer.byteLength(payload) > this.#maxSize)
-        throw this.#tooLarge(jobName);
+        throw this.#tooLarge(name, isArguments);
       if (objects > DEEPEST && isDeeperThan(DEEPEST, args, new Set())) throw new RangeError("call stack");
       if (lastSpecial) parse(payload, { $: refuseCycle });
       return payload;
     } catch (error) {
       if (error instanceof SerializationError) throw error;
-      throw new SerializationError(`The arguments of ${jobName} cannot be stored: ${explain(error)}`, {
+      throw new SerializationError(`${subjectOf(name, isArguments)} cannot be stored: ${explain(error, isArguments)}`, {
         // A DevalueError holds the arguments, which do not belong in logs.
         cause: error instanceof DevalueError ? undefined : error,
       });
@@ -62,12 +75,14 @@ export class Codec {
     }
   }
 
-  #tooLarge(jobName: string): SerializationError {
+  #tooLarge(name: string, isArguments: boolean): SerializationError {
     return new SerializationError(
-      `The arguments of ${jobName} are larger than the limit of ${this.#maxSize} bytes. Store the data elsewhere and pass its id, or raise maxPayloadSize.`,
+      `${subjectOf(name, isArguments)} ${isArguments ? "are" : "is"} larger than the limit of ${this.#maxSize} bytes. Store the data elsewhere and pass its id, or raise maxPayloadSize.`,
     );
   }
 }
+
+const subjectOf = (name: string, isArguments: boolean) => (isArguments ? `The arguments of ${name}` : name);
 
 function leastSizeOf(value: unknown): number {
   if (typeof value === "string" || Array.isArray(value)) return value.length;
@@ -89,13 +104,14 @@ function isDeeperThan(depth: number, value: unknown, seen: Set<unknown>): boolea
   return children.some((child) => isDeeperThan(depth - 1, child, seen));
 }
 
-function explain(error: unknown): string {
+function explain(error: unknown, isArguments: boolean): string {
   if (error instanceof RangeError && error.message.includes("call stack")) {
-    return `they are nested more than ${DEEPEST} levels deep. Pass a flatter structure.`;
+    return `${isArguments ? "they are" : "it is"} nested more than ${DEEPEST} levels deep. Pass a flatter structure.`;
   }
   if (!(error instanceof DevalueError)) return messageOf(error);
   const { value, path } = error as DevalueError & { value: unknown };
-  return `arguments${clip(path, 200)} is ${describe(value)}. Pass plain data or an id, or add a serializer with configure({ serializers }).`;
+  const place = isArguments ? `arguments${path}` : `value${path.slice("[0]".length)}`;
+  return `${clip(place, 210)} is ${describe(value)}. Pass plain data or an id, or add a serializer with configure({ serializers }).`;
 }
 
 function describe(value: unknown): string {

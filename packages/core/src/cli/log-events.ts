@@ -18,6 +18,7 @@ export function logEvents({ config, events }: Runtime, level: LogLevel): void {
   if (level === "debug") events.on("started", logJob("Job started", "debug"));
   events.on("succeeded", logJob("Job succeeded"));
   events.on("discarded", logJob("Job discarded"));
+  events.on("cancelled", logJob("Job cancelled"));
   events.on("interrupted", logJob("Job handed back"));
   events.on("retried", (event) => event.error === undefined && logJob("Job will run again")(event));
 }

@@ -1,5 +1,6 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import { shared } from "../app/shared.ts";
+import { type Resuming, resumingOf } from "../continuation/resuming.ts";
 import { ConfigurationError } from "../errors.ts";
 import type { CircuitRule } from "../features/circuit.ts";
 import type { LimitRule } from "../features/concurrency/declaration.ts";
@@ -33,6 +34,7 @@ export interface Declarations {
   tenant?: KeyRule;
   circuit?: CircuitRule;
   expiry?: number;
+  keep?: number;
 }
 
 export interface Definition extends Readonly<Declarations> {
@@ -40,6 +42,7 @@ export interface Definition extends Readonly<Declarations> {
   readonly jobName: string;
   /** False lets an enqueue skip asking each feature. */
   readonly hasFeatures: boolean;
+  readonly resuming: Resuming;
   readonly schema: StandardSchemaV1 | undefined;
 }
 
@@ -87,7 +90,7 @@ function define(jobClass: JobClass): Definition {
     .reduce(inherit, none());
   const { limits, rates, unique, debounce, order, tenant, circuit } = declarations;
   const hasFeatures = [...limits, ...rates, unique, debounce, order, tenant, circuit].some(Boolean);
-  return { ...declarations, hasFeatures, jobClass, jobName: nameOf(jobClass, lineage), schema: schemaOf(jobClass) };
+  return { ...declarations, hasFeatures, jobClass, jobName: nameOf(jobClass, lineage), schema: schemaOf(jobClass), resuming: resumingOf(jobClass, classNameOf(jobClass)) };
 }
 
 function inherit(parent: Declarations, own: Declarations): Declarations {

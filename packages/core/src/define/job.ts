@@ -1,7 +1,14 @@
 import { type JobLogger, jobLogger } from "../app/logger.ts";
+import { currentRuntime } from "../app/shared.ts";
+import { BatchHandle } from "../compose/handle.ts";
+import { readParentResults } from "../compose/parent-results.ts";
+import { continuationOf } from "../continuation/continuation.ts";
+import { each, type Items, type Pager } from "../continuation/each.ts";
+import { saveProgress } from "../continuation/progress.ts";
+import type { Step, StepOptions } from "../continuation/step.ts";
 import { arrivalOf } from "../enqueue/arrival.ts";
 import { enqueue } from "../enqueue/enqueue.ts";
-import type { JobHandle } from "../enqueue/handle.ts";
+import { JobHandle } from "../enqueue/handle.ts";
 import { ConfigurationError, JobStateError } from "../errors.ts";
 import { type CircuitOptions, parseCircuitRule } from "../features/circuit.ts";
 import { type ConcurrencyOptions, parseLimitRule } from "../features/concurrency/declaration.ts";
@@ -64,6 +71,11 @@ export abstract class Job {
     return new ConfiguredJob(this, applyOptions(NO_SETTINGS, options));
   }
 
+  /** The handle of a job of this class that was enqueued elsewhere. */
+  static handleFor<C extends NamedJob>(this: C, id: string): JobHandle<C> {
+    return JobHandle.of(currentRuntime(), id);
+  }
+
   /** Null means the queue "default". */
   static queueAs<C extends AnyJob>(
     this: C,
@@ -118,6 +130,12 @@ export abstract class Job {
   /** Discards a job that is about to start this long after it was first due. */
   static expiresAfter(duration: Duration) {
     declarationsOf(this).expiry = parsePeriod(duration, "expiresAfter");
+  }
+
+  /** Keeps the job once it has ended, by default for a day, so that `handle.result()` can give what `perform` returned. */
+  static keepsResult(options: { for?: Duration } = {}) {
+    checkOptions(options, ["for"], "keepsResult()");
+    declarationsOf(this).keep = parsePeriod(options.for ?? "1d", `keepsResult's "for"`);
   }
 
   /** Aborts `signal` when a run has taken this long, which is a `TimeoutError`. Null lifts an inherited timeout. */
@@ -237,6 +255,36 @@ export abstract class Job {
   get logger(): JobLogger {
     const { runtime, definition, id } = runOf(this);
     return jobLogger(runtime?.events.logger, { jobName: definition.jobName, jobId: id });
+  }
+
+  /** The batch or workflow that this job is a callback of, or else a member of. */
+  get batch(): BatchHandle | undefined {
+    const { runtime, saved } = runOf(this);
+    const ids = saved?.callbackOf ?? saved?.batch;
+    return runtime && ids && new BatchHandle(runtime, ids);
+  }
+
+  /** In a workflow: what each of the jobs that this one waited for returned, by name. */
+  parentResults<Results extends object = Record<string, unknown>>(): Promise<Results> {
+    return readParentResults(startedRunOf(this, "parentResults")) as Promise<Results>;
+  }
+
+  /** Stores how far the job has got, for anyone to read. It never rejects, and need not be awaited. */
+  progress(value: unknown): Promise<void> {
+    return saveProgress(startedRunOf(this, "progress"), value);
+  }
+
+  /** Runs `work` unless an earlier run has finished this step, and resolves to what it returned in either case. */
+  step<T>(name: string, work: (step: Step<unknown>) => T): Promise<Awaited<T>>;
+  step<T, Cursor = unknown>(name: string, options: StepOptions<Cursor>, work: (step: Step<Cursor>) => T): Promise<Awaited<T>>;
+  step(name: string, ...rest: unknown[]): Promise<unknown> {
+    const [options, work] = rest.length > 1 ? rest : [{}, rest[0]];
+    return continuationOf(startedRunOf(this, "step")).step(name, options as never, work as never);
+  }
+
+  /** A step that does `work` for each item, with a checkpoint after each. */
+  each<Item, Cursor>(name: string, items: Items<Item> | Pager<Item, Cursor>, work: (item: Item) => unknown): Promise<void> {
+    return each(continuationOf(startedRunOf(this, "each")), name, items, work);
   }
 
   /** In an enqueue callback: changes the options that the job is stored with. */

@@ -1,7 +1,9 @@
 import type { JobWrite } from "../adapter/contract.ts";
 import type { Runtime } from "../app/runtime.ts";
-import { type InterruptedError, JobwrightError, type TimeoutError } from "../errors.ts";
+import { JobwrightError } from "../errors.ts";
 import { parsePriority, parseQueueName } from "../input/names.ts";
+import type { Continuation } from "../continuation/continuation.ts";
+import type { Notes } from "../store/notes.ts";
 import type { Definition } from "./definition.ts";
 import type { Settings } from "./enqueue-options.ts";
 import type { Job } from "./job.ts";
@@ -36,9 +38,13 @@ export class Run {
   executions = 0;
   halted = false;
   rerun: Rerun | undefined;
-  interruption: InterruptedError | TimeoutError | undefined;
+  /** Why `signal` is aborted. */
+  interruption: Error | undefined;
   tick: number | undefined;
   spent: number | undefined;
+  continuation: Continuation | undefined;
+  /** Whether its worker wants it to end at its next checkpoint. */
+  isWantedToStop = false;
   #controller: AbortController | undefined;
   #declaredQueue: string | undefined;
   #declaredPriority: number | undefined;
@@ -50,6 +56,16 @@ export class Run {
     this.arguments = args;
     this.parsed = args;
     this.settings = settings;
+  }
+
+  /** What is remembered about a job that a worker runs. */
+  get saved(): Readonly<Notes> | undefined {
+    return undefined;
+  }
+
+  /** Stores changes to that. Resolves to false if the job has been taken from this run, which is then interrupted. */
+  async save(_changes: Notes): Promise<boolean> {
+    return true;
   }
 
   /** With the app's prefix. */
@@ -74,7 +90,7 @@ export class Run {
     return this.#controller?.signal.aborted === true;
   }
 
-  interrupt(reason: InterruptedError | TimeoutError): void {
+  interrupt(reason: Error): void {
     this.interruption ??= reason;
     this.#controller?.abort(reason);
   }

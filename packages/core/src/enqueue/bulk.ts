@@ -4,32 +4,42 @@ import { currentRuntime } from "../app/shared.ts";
 import type { BuiltJob } from "../define/built-job.ts";
 import { BulkEnqueueError, ConfigurationError } from "../errors.ts";
 import { show } from "../input/show.ts";
+import type { Notes } from "../store/notes.ts";
 import type { Entry } from "../store/steps.ts";
 import { JobHandle } from "./handle.ts";
 import { Loader } from "./loader.ts";
 import { beginEnqueue, prepare } from "./prepare.ts";
 
 // biome-ignore lint/suspicious/noExplicitAny: the jobs are of mixed classes
-type AnyBuiltJob = BuiltJob<any>;
+export type AnyBuiltJob = BuiltJob<any>;
+export type BuiltJobs = Iterable<AnyBuiltJob> | AsyncIterable<AnyBuiltJob>;
 
 /** Enqueues an array of built jobs without enqueue callbacks. Nothing is stored unless all are valid. */
 export function performAllLater(jobs: readonly AnyBuiltJob[]): Promise<JobHandle[]>;
 /** Enqueues a stream of built jobs in flat memory, without enqueue callbacks. Resolves to how many were stored. */
-export function performAllLater(jobs: Iterable<AnyBuiltJob> | AsyncIterable<AnyBuiltJob>): Promise<number>;
-export async function performAllLater(jobs: Iterable<AnyBuiltJob> | AsyncIterable<AnyBuiltJob>) {
-  if (typeof jobs !== "object" || jobs === null || !(Symbol.iterator in jobs || Symbol.asyncIterator in jobs)) {
-    throw new ConfigurationError("performAllLater takes an array or other iterable of jobs made with MyJob.build().");
-  }
-  const runtime = currentRuntime();
-  return Array.isArray(jobs) ? enqueueArray(runtime, jobs) : enqueueStream(runtime, jobs);
+export function performAllLater(jobs: BuiltJobs): Promise<number>;
+export async function performAllLater(jobs: BuiltJobs) {
+  checkJobs(jobs, "performAllLater");
+  return (await prepareBulk(currentRuntime(), jobs))();
 }
 
-async function enqueueArray(runtime: Runtime, jobs: readonly AnyBuiltJob[]): Promise<JobHandle[]> {
+export function checkJobs(jobs: unknown, what: string): void {
+  if (typeof jobs === "object" && jobs !== null && (Symbol.iterator in jobs || Symbol.asyncIterator in jobs)) return;
+  throw new ConfigurationError(`${what} takes an array or other iterable of jobs made with MyJob.build().`);
+}
+
+/** Checks an array whole. Returns the function that stores the jobs, as members of `batch` if there is one. */
+export async function prepareBulk(runtime: Runtime, jobs: BuiltJobs, batch?: Notes["batch"]): Promise<() => Promise<JobHandle[] | number>> {
+  if (!Array.isArray(jobs)) return () => enqueueStream(runtime, jobs, batch);
   const writes: JobWrite[] = [];
   for (const job of jobs) {
-    const write = prepareBuilt(runtime, job);
+    const write = prepareBuilt(runtime, job, batch && { batch });
     writes.push(write instanceof Promise ? await write : write);
   }
+  return () => storeAll(runtime, writes);
+}
+
+export async function storeAll(runtime: Runtime, writes: readonly JobWrite[]): Promise<JobHandle[]> {
   const entries = new Map<string, Entry>();
   const loader = new Loader(runtime, entries);
   for (const write of writes) if (loader.add(write)) await loader.room();
@@ -37,11 +47,11 @@ async function enqueueArray(runtime: Runtime, jobs: readonly AnyBuiltJob[]): Pro
   return writes.map((write) => new JobHandle(runtime, (entries.size > 0 && entries.get(write.id)) || write));
 }
 
-async function enqueueStream(runtime: Runtime, jobs: Iterable<AnyBuiltJob> | AsyncIterable<AnyBuiltJob>) {
+async function enqueueStream(runtime: Runtime, jobs: BuiltJobs, batch: Notes["batch"]): Promise<number> {
   const loader = new Loader(runtime);
   try {
     for await (const job of jobs) {
-      const write = prepareBuilt(runtime, job);
+      const write = prepareBuilt(runtime, job, batch && { batch });
       if (loader.add(write instanceof Promise ? await write : write)) await loader.room();
     }
   } catch (error) {
@@ -51,9 +61,9 @@ async function enqueueStream(runtime: Runtime, jobs: Iterable<AnyBuiltJob> | Asy
   return loader.finish();
 }
 
-function prepareBuilt(runtime: Runtime, job: AnyBuiltJob): JobWrite | Promise<JobWrite> {
-  if (!job?.definition) {
-    throw new ConfigurationError(`performAllLater takes jobs made with MyJob.build(), but got ${show(job)}.`);
-  }
-  return prepare(runtime, beginEnqueue(runtime, job.definition, job.arguments, job.settings));
+export function prepareBuilt(runtime: Runtime, job: AnyBuiltJob, notes?: Notes, id?: string): JobWrite | Promise<JobWrite> {
+  if (!job?.definition) throw new ConfigurationError(`Expected one of the jobs made with MyJob.build(), but got ${show(job)}.`);
+  const run = beginEnqueue(runtime, job.definition, job.arguments, job.settings);
+  if (id) run.id = id;
+  return prepare(runtime, run, notes);
 }

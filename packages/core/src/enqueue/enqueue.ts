@@ -61,6 +61,7 @@ export function storeJob(
       resolve(result) {
         const entry = typeof result === "object" ? result : job;
         if (entry.state) runtime.announce(entry);
+        else if (entry.error) reject(entry.error);
         resolve(entry);
       },
       reject,

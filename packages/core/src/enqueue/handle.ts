@@ -1,7 +1,10 @@
 import { isPlain, type JobState } from "../adapter/contract.ts";
 import { JobsAdmin } from "../admin/jobs.ts";
 import type { Runtime } from "../app/runtime.ts";
-import type { AnyJob } from "../define/types.ts";
+import { ConfigurationError } from "../errors.ts";
+import { show } from "../input/show.ts";
+import type { ResultOptions } from "./results.ts";
+import type { AnyJob, Result } from "../define/types.ts";
 import type { Entry } from "../store/steps.ts";
 
 /** What enqueueing a job of class `C` returns. */
@@ -15,6 +18,12 @@ export class JobHandle<C extends AnyJob = AnyJob> {
   readonly #runtime: Runtime;
   readonly #isPlain: boolean;
 
+  /** For a job that is known only by its id. */
+  static of<C extends AnyJob>(runtime: Runtime, id: string): JobHandle<C> {
+    if (typeof id !== "string") throw new ConfigurationError(`A job id is a string, but got ${show(id)}.`);
+    return Object.assign(new JobHandle<C>(runtime, { id: id.trim().toLowerCase() }), { enqueued: true });
+  }
+
   constructor(runtime: Runtime, entry: Entry) {
     this.#runtime = runtime;
     this.id = entry.id;
@@ -23,7 +32,7 @@ export class JobHandle<C extends AnyJob = AnyJob> {
   }
 
   /**
-   * "gone" once it has succeeded, been discarded or been deleted, and if it was never stored. "untracked" where it is
+   * "gone" once it has ended and is not kept, and if it was never stored. "untracked" where it is
    * a plain job that a broker carries: it may be waiting, running or gone.
    */
   async status(): Promise<JobState | "gone" | "untracked"> {
@@ -31,7 +40,17 @@ export class JobHandle<C extends AnyJob = AnyJob> {
     return state ?? (this.#isPlain && this.#runtime.config.adapter.capabilities.untracked ? "untracked" : "gone");
   }
 
-  /** Removes the job if it is still waiting, and says whether it did. Throws if it is running. */
+  /** Waits for what `perform` returns. It rejects if the class does not keep its result, or the job is given up. */
+  result(options?: ResultOptions): Promise<Result<C>> {
+    return this.#runtime.results.wait(this.id, options, this.#isPlain) as Promise<Result<C>>;
+  }
+
+  /** What the job last gave to `this.progress()`, for as long as the job is stored. */
+  async progress(): Promise<unknown> {
+    return (await new JobsAdmin(this.#runtime).get(this.id))?.progress;
+  }
+
+  /** Says whether there was a job to cancel. If it is running, its `signal` aborts. */
   async cancel(): Promise<boolean> {
     if (!this.#isPlain && (await this.status()) === "gone") return false;
     return (await new JobsAdmin(this.#runtime).cancel(this.id)) > 0;

@@ -24,8 +24,9 @@ export function prepare(runtime: Runtime, run: Run, notes: Notes = {}): JobWrite
     run.parsed = parsed;
     const { state, at, delay, rank } = arrive(run.settings, runtime.backend);
     if (run.tick !== undefined) notes.tick = run.tick;
+    if (definition.keep) notes.keep = Math.max(definition.keep, notes.keep ?? 0);
     if (definition.expiry) notes.expiresAt = (at ?? runtime.backend.now() + delay) + definition.expiry;
-    if (definition.hasFeatures) for (const feature of FEATURES) feature.annotate(run, notes);
+    if (definition.hasFeatures) for (const feature of FEATURES) feature.annotate?.(run, notes);
     return {
       id: run.id,
       name: definition.jobName,

@@ -38,7 +38,8 @@ export function parseDebounceRule(options: DebounceOptions<never>): DebounceRule
 /** `debounces`. */
 export const debouncing: Feature = {
   annotate({ definition: { debounce, jobName }, parsed }, notes) {
-    if (!debounce || notes.executions) return;
+    // A batch must not report a member as done while the job that replaced it is still to run.
+    if (!debounce || notes.executions || notes.batch) return;
     notes.debounce = { ...debounce, key: recordKey(PREFIX, [jobName, ...debounce.key(parsed, jobName)]) };
   },
 

@@ -2,7 +2,7 @@ import type { JobWrite, StoredJob, StoredRecord } from "../adapter/contract.ts";
 import type { Runtime } from "../app/runtime.ts";
 import type { Run } from "../define/run.ts";
 import type { Draft, Step } from "../store/draft.ts";
-import type { Notes } from "../store/notes.ts";
+import type { Ending, Notes } from "../store/notes.ts";
 
 /** A job may be claimed well before it has a slot. At "start" it has one, and runs as soon as it is let through. */
 export type Moment = "enqueue" | "claim" | "start" | "leave";
@@ -12,6 +12,8 @@ export type Obstacle = "drop" | (() => void);
 
 export interface RunReport {
   readonly result: "success" | "failure" | undefined;
+  /** Set if the job is not to run again. */
+  readonly ending: Ending | undefined;
   /** What the job said that it really cost. */
   readonly spent: number | undefined;
 }
@@ -19,6 +21,8 @@ export interface RunReport {
 export interface Exit {
   /** "again" is any state from which it will run by itself. */
   readonly to: "gone" | "replaced" | "dead" | "again";
+  /** How a job that is gone ended. */
+  readonly ending?: Ending;
   /** Set if a run has just ended. */
   readonly run?: RunReport;
 }
@@ -26,14 +30,14 @@ export interface Exit {
 /** Decides from records what happens to a job at each moment. It may edit the notes that it is given. */
 export interface Feature {
   /** Before a job is stored: writes what the class's declarations mean for its arguments. */
-  annotate(run: Run, notes: Notes): void;
+  annotate?(run: Run, notes: Notes): void;
   /** The records that it needs at this moment. If no feature needs any, none is asked anything else. */
   keys(moment: Moment, job: StoredJob | JobWrite, notes: Notes): readonly string[] | undefined;
 
   /** The stored job that a new one takes the place and the id of. */
   replaces?(draft: Draft, notes: Notes): StoredJob | undefined;
-  /** Keeps a new job out, by returning the id for its handle. */
-  refuses?(draft: Draft, job: JobWrite, notes: Notes): string | undefined;
+  /** Keeps a new job out, by returning the id for its handle or an error for its caller. */
+  refuses?(draft: Draft, job: JobWrite, notes: Notes): string | Error | undefined;
   /** Called only if no feature refuses the job. Returns it as it is to be stored. */
   admit?(draft: Draft, job: JobWrite, notes: Notes): JobWrite;
 

@@ -1,3 +1,5 @@
+import { batches } from "./batch/index.ts";
+import { workflows } from "./workflow/index.ts";
 import { circuitBreaker } from "./circuit.ts";
 import { concurrencyLimit } from "./concurrency/index.ts";
 import { debouncing } from "./debounce.ts";
@@ -12,6 +14,8 @@ import { uniqueness } from "./unique.ts";
  * the concurrency limit is last, so that a job takes slots only when nothing else holds it back.
  */
 export const FEATURES: readonly Feature[] = [
+  workflows,
+  batches,
   debouncing,
   uniqueness,
   fairness,

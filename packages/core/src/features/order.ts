@@ -96,5 +96,5 @@ export const ordering: Feature = {
 
   needsLease: (notes) => notes.order !== undefined,
 
-  sweep: sweepHolders(PREFIX, () => true, passHead),
+  sweep: sweepHolders(PREFIX, ({ state }) => state !== "finished", passHead),
 };

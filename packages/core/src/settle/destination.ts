@@ -3,7 +3,7 @@ import type { Runtime } from "../app/runtime.ts";
 import { Run } from "../define/run.ts";
 import { arrive } from "../enqueue/arrival.ts";
 import { prepare } from "../enqueue/prepare.ts";
-import { type Notes, parseNotes } from "../store/notes.ts";
+import { type Ending, type Notes, parseNotes } from "../store/notes.ts";
 import type { Destination } from "../store/steps.ts";
 import { NO_CRASHES } from "../work/crashes.ts";
 import { withError } from "./attempt-error.ts";
@@ -19,7 +19,7 @@ export function notesAfter(runtime: Runtime, verdict: Verdict, earlier: Notes): 
 
 /** Where a job that is dead or to be retried goes. A retry happens in place: same id, no enqueue callbacks. */
 export function destinationOf(runtime: Runtime, job: StoredJob, verdict: Verdict): Destination {
-  const notes = notesAfter(runtime, verdict, parseNotes(job.notes));
+  const notes = verdict.outcome === "interrupted" ? {} : notesAfter(runtime, verdict, parseNotes(job.notes));
   if (!verdict.rerun) return { place: { state: "dead" }, notes };
   const { settings, prepared } = verdict.rerun;
   const queue = settings.queue && runtime.config.fullQueueName(settings.queue);
@@ -29,11 +29,23 @@ export function destinationOf(runtime: Runtime, job: StoredJob, verdict: Verdict
     priority: settings.priority,
     payload: prepared?.payload,
   };
-  // New arguments can mean new limits. The job keeps its unique key, its place in an order and its expiry.
+  // New arguments can mean new limits, and start the steps afresh. The job keeps its unique key, its place in an order and its expiry.
   const { limits, rates, circuit } = parseNotes(prepared?.notes ?? "");
-  const renewed = prepared && { limits, rates, circuit };
+  const renewed = prepared && { limits, rates, circuit, steps: undefined };
   // A run that came to an end clears the job of suspicion.
   return { place, notes: { ...renewed, ...notes, ...NO_CRASHES } };
+}
+
+/** Where a job that has ended is kept. Undefined if it is simply deleted. */
+export function restingPlaceOf(runtime: Runtime, job: StoredJob, verdict: Verdict, hasRun: boolean): Destination | undefined {
+  const { keepFinished } = runtime.config;
+  if (keepFinished === 0 && !job.notes.includes('"keep":')) return undefined;
+  const earlier = parseNotes(job.notes);
+  // A finished job's time is when it is to be deleted, so that one listing finds those that are, however long each is kept.
+  const delay = Math.max(earlier.keep ?? 0, keepFinished);
+  if (delay === 0) return undefined;
+  const ended = { ending: verdict.outcome as Ending, finishedAt: runtime.backend.now(), result: verdict.result };
+  return { place: { state: "finished", delay }, notes: { ...(hasRun && notesAfter(runtime, verdict, earlier)), ...ended, steps: undefined } };
 }
 
 /** Checks and serializes the new arguments of a `retryJob`, as an enqueue would. */

@@ -2,7 +2,7 @@ import { infoOf } from "../app/events.ts";
 import { causesOf } from "../app/trace.ts";
 import type { ErrorRule, RetryRule } from "../define/error-rules.ts";
 import type { Job } from "../define/job.ts";
-import type { Run } from "../define/run.ts";
+import type { Rerun, Run } from "../define/run.ts";
 import type { Notes } from "../store/notes.ts";
 import { DEFAULT_RETRIES, defaultWait, waitFor } from "./backoff.ts";
 import type { Verdict } from "./verdict.ts";
@@ -14,6 +14,8 @@ interface Failure {
   readonly retries: Notes["retries"];
   /** Whether an error that no rule matches gets the default retries, or is given up at once. */
   readonly retriesUnmatched: boolean;
+  /** Set if the run got further with its steps. Unless the error is one to discard on, this resumes the job. */
+  readonly resume?: Rerun;
 }
 
 const DEFAULT_COUNTER = "";
@@ -52,12 +54,14 @@ async function applyRules(failure: Failure): Promise<Verdict> {
   for (const cause of causesOf(error)) {
     const rule = run.definition.errorRules.findLast(({ matches }) => isMatch(run, matches, cause));
     if (!rule) continue;
+    if (failure.resume && rule.kind !== "discard") break;
     if (rule.kind === "retry") return applyRetryRule(failure, rule, cause);
     if (rule.report) report(run, cause, "Job discarded");
     await rule.handler?.(job, cause);
     const outcome = run.rerun ? "retried" : rule.kind === "discard" ? "discarded" : "succeeded";
     return { outcome, rerun: run.rerun, failure: { error }, isHandled: true };
   }
+  if (failure.resume) return { outcome: "retried", rerun: failure.resume, failure: { error } };
   const { attempt, retries } = count(failure, DEFAULT_COUNTER);
   if (!failure.retriesUnmatched || attempt > DEFAULT_RETRIES) return { outcome: "dead", failure: { error } };
   return { outcome: "retried", rerun: { settings: { wait: defaultWait(attempt) } }, retries, failure: { error } };

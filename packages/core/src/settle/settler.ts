@@ -7,14 +7,15 @@ import { arrive } from "../enqueue/arrival.ts";
 import { UnknownJobClassError } from "../errors.ts";
 import { show } from "../input/show.ts";
 import type { Channel, Waiter, Write } from "../store/channel.ts";
-import type { Step } from "../store/draft.ts";
+import type { Draft, Step } from "../store/draft.ts";
 import { STALE } from "../store/fold.ts";
 import { parseNotes } from "../store/notes.ts";
-import { handBackWrite, leaveStep } from "../store/steps.ts";
+import { handBackWrite, leaveStep, sizeOf } from "../store/steps.ts";
 import { AFTER_TIMEOUT } from "../work/crashes.ts";
+import type { Execution } from "../work/execution.ts";
 import { unknownJobWait } from "./backoff.ts";
-import { destinationOf } from "./destination.ts";
-import { resultOf, type Verdict } from "./verdict.ts";
+import { destinationOf, restingPlaceOf } from "./destination.ts";
+import { CANCELLED, resultOf, type Verdict } from "./verdict.ts";
 
 const REFUSAL_PAUSE = 1000;
 
@@ -38,30 +39,65 @@ export class Settler {
     this.#onIdle = onIdle;
   }
 
-  settle(
-    job: StoredJob,
-    verdict: Verdict,
-    { executions, spent }: Pick<Run, "executions" | "spent">,
-    durationMs: number,
-  ): void {
-    const { outcome, failure } = verdict;
-    const run = job.notes === "" ? undefined : { result: resultOf(verdict), spent };
-    if (outcome === "succeeded" && !this.#runtime.events.isHeard(outcome))
-      return void this.#store(leaveStep(job, undefined, run));
+  settle(execution: Execution, verdict: Verdict, durationMs: number): void {
+    const { journal } = execution;
+    if (!journal) return void this.#settle(execution.stored, verdict, execution, durationMs);
+    // A checkpoint that is under way changes the job's stamp.
+    this.unsettled++;
+    journal.close(() => {
+      this.#settle(execution.stored, verdict, execution, durationMs);
+      this.ended();
+    });
+  }
 
-    const destination =
-      outcome === "retried" || outcome === "dead" ? destinationOf(this.#runtime, job, verdict) : undefined;
+  #settle(job: StoredJob, verdict: Verdict, run: Pick<Run, "executions" | "spent">, durationMs: number): void {
+    const runtime = this.#runtime;
+    const { outcome, failure, rerun } = verdict;
+    const ending = outcome === "succeeded" || outcome === "discarded" || outcome === "cancelled" ? outcome : undefined;
+    const report = job.notes === "" ? undefined : { result: resultOf(verdict), ending, spent: run.spent };
+    if (outcome === "succeeded" && !report && runtime.config.keepFinished === 0 && !runtime.events.isHeard(outcome)) {
+      return void this.#store(job, leaveStep(job), undefined, verdict);
+    }
+
+    const isHandedBack = outcome === "interrupted" && !rerun;
+    const destination = ending
+      ? restingPlaceOf(runtime, job, verdict, ending !== "cancelled")
+      : isHandedBack ? undefined : destinationOf(runtime, job, verdict);
     const { at, delay } = destination?.place ?? {};
-    const waitMs = outcome === "retried" ? (at ? Math.max(0, at - this.#runtime.backend.now()) : delay) : undefined;
-    const step = outcome === "interrupted" ? handBackWrite(job, null) : leaveStep(job, destination, run);
-    this.#store(step, () => {
-      this.#announce(verdict, { job: infoOf(job, executions), error: failure?.error, durationMs, waitMs });
+    const waitMs = rerun && (at ? Math.max(0, at - runtime.backend.now()) : delay);
+    const step = isHandedBack ? handBackWrite(job, null) : leaveStep(job, destination, report);
+    const announce = () => this.#announce(verdict, { job: infoOf(job, run.executions), error: failure?.error, durationMs, waitMs });
+    this.#store(job, step, announce, verdict);
+  }
+
+  /**
+   * For a job that has changed since it was claimed. Usually it was recovered, and a late outcome changes nothing. If
+   * it was cancelled, it is still this worker's to end: as a success if its work was done even so.
+   */
+  checkCancelled(job: StoredJob, verdict?: Verdict): void {
+    const step = { keys: [], size: sizeOf(job), apply: (draft: Draft) => draft.job(job.id) };
+    this.unsettled++;
+    this.#channel.push<StoredJob | undefined>(step, {
+      resolve: (current) => {
+        if (typeof current === "object" && current.state === "running") {
+          const { cancelled, executions = 0 } = parseNotes(current.notes);
+          const last = verdict?.outcome === "succeeded" ? verdict : CANCELLED;
+          if (cancelled === job.stamp) this.#settle(current, last, { executions: executions + 1, spent: undefined }, 0);
+        }
+        this.ended();
+      },
+      reject: (error) => this.#later(error, () => {
+        this.checkCancelled(job, verdict);
+        this.ended();
+      }),
     });
   }
 
   /** For a job that is still running past its timeout, in a process that is about to exit. */
-  handBackTimedOut(job: StoredJob): void {
-    this.#store(leaveStep(job, AFTER_TIMEOUT));
+  handBackTimedOut(execution: Execution): void {
+    const store = () => this.#store(execution.stored, leaveStep(execution.stored, AFTER_TIMEOUT));
+    if (execution.journal) execution.journal.close(store);
+    else store();
   }
 
   /** Resolves once every outcome is stored, or the worker has been abandoned. */
@@ -71,20 +107,26 @@ export class Settler {
 
   /** For a job that never started. */
   handBack(job: StoredJob): void {
-    this.#store(handBackWrite(job, job.at));
+    this.#store(job, handBackWrite(job, job.at));
+  }
+
+  /** For a job that never started. */
+  cancel(job: StoredJob): void {
+    this.#settle(job, CANCELLED, { executions: parseNotes(job.notes).executions ?? 0, spent: undefined }, 0);
   }
 
   /** For a job that could not be started. The pause keeps it from being claimed and refused in a tight loop. */
   handBackLater(job: StoredJob, error: Error): void {
     this.unsettled++;
-    this.retry(new Settlement(this, handBackWrite(job, job.at), undefined), error);
+    this.retry(new Settlement(this, job, handBackWrite(job, job.at)), error);
   }
 
   /** Keeps a job whose class this worker lacks, for one that has it. No attempt is used. */
   postpone(job: StoredJob): void {
-    const { unknown = 0, executions } = parseNotes(job.notes);
+    const { unknown = 0, executions, ...notes } = parseNotes(job.notes);
+    if (this.#runtime.cancellations.covers(notes)) return void this.cancel(job);
     const place = arrive({ wait: unknownJobWait(unknown) }, this.#runtime.backend);
-    this.#store(leaveStep(job, { place, notes: { unknown: unknown + 1 } }), () => {
+    this.#store(job, leaveStep(job, { place, notes: { unknown: unknown + 1 } }), () => {
       const error = new UnknownJobClassError(
         `No class in this worker's jobs has the jobName ${show(job.name)}. Add it to configure({ jobs }), or delete the job.`,
       );
@@ -104,12 +146,13 @@ export class Settler {
       );
     }
     events.emit(outcome, event);
+    this.#runtime.results.look(job.id);
   }
 
-  #store(step: Step<true> | Write, onStored?: () => void): void {
+  #store(job: StoredJob, step: Step<true> | Write, onStored?: () => void, verdict?: Verdict): void {
     this.unsettled++;
     this.total++;
-    this.#channel.push(step, new Settlement(this, step, onStored));
+    this.#channel.push(step, new Settlement(this, job, step, onStored, verdict));
   }
 
   /** @internal */
@@ -124,30 +167,39 @@ export class Settler {
     if (this.#whenIdle.length > 0) for (const resolve of this.#whenIdle.splice(0)) resolve();
   }
 
-  /** @internal An outcome is never dropped while the worker lives: a full disk may have room again in a moment. */
+  /** @internal */
   retry(settlement: Settlement, error: Error): void {
+    this.#later(error, () => this.#channel.push(settlement.step, settlement));
+  }
+
+  /** An outcome is never dropped while the worker lives: a full disk may have room again in a moment. */
+  #later(error: Error, again: () => void): void {
     if (this.#abandoned.aborted) return void this.ended();
     if (error.message !== this.#lastRefusal) this.#runtime.events.report(error, "A job's outcome cannot be stored yet");
     this.#lastRefusal = error.message;
-    setTimeout(() => this.#channel.push(settlement.step, settlement), REFUSAL_PAUSE).unref();
+    setTimeout(again, REFUSAL_PAUSE).unref();
   }
 }
 
 /** A class, because a worker makes one for every job. */
 class Settlement implements Waiter<true> {
-  readonly #settler: Settler;
   readonly step: Step<true> | Write;
+  readonly #settler: Settler;
+  readonly #job: StoredJob;
   readonly #onStored: (() => void) | undefined;
+  readonly #verdict: Verdict | undefined;
 
-  constructor(settler: Settler, step: Step<true> | Write, onStored: (() => void) | undefined) {
+  constructor(settler: Settler, job: StoredJob, step: Step<true> | Write, onStored?: () => void, verdict?: Verdict) {
     this.#settler = settler;
+    this.#job = job;
     this.step = step;
     this.#onStored = onStored;
+    this.#verdict = verdict;
   }
 
   resolve(result: true | typeof STALE): void {
-    // Stale means that the job was recovered meanwhile, and a late settle changes nothing.
-    if (result !== STALE) this.#onStored?.();
+    if (result === STALE) this.#settler.checkCancelled(this.#job, this.#verdict);
+    else this.#onStored?.();
     this.#settler.ended();
   }
 

@@ -4,16 +4,19 @@ import type { Notes } from "../store/notes.ts";
 
 /** How a run ended. */
 export interface Verdict {
-  readonly outcome: Extract<JobEventName, "succeeded" | "retried" | "discarded" | "dead" | "interrupted">;
+  readonly outcome: Extract<JobEventName, "succeeded" | "retried" | "discarded" | "dead" | "interrupted" | "cancelled">;
   /** Boxed, since `undefined` can be thrown. */
   readonly failure?: { readonly error: unknown };
   /** Whether a rule or its handler took the error. If not, `performNow` throws it. */
   readonly isHandled?: boolean;
   readonly rerun?: Rerun;
+  /** Only if the job keeps it. */
+  readonly result?: Notes["result"];
   readonly retries?: Notes["retries"];
 }
 
 export const SUCCEEDED: Verdict = { outcome: "succeeded" };
+export const CANCELLED: Verdict = { outcome: "cancelled" };
 export const INTERRUPTED: Verdict = { outcome: "interrupted" };
 
 /** What the run says of whatever it depends on. A discard, a snooze or an error that was rescued says nothing. */

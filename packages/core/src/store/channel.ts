@@ -42,6 +42,9 @@ export interface ChannelOptions {
   readonly resendAfter?: Patience["resendAfter"];
 }
 
+/** If one fails, a sweep takes the work up again. */
+const FOLLOW_UP: Waiter<unknown> = { resolve() {}, reject() {} };
+
 const isFolded = (entry: Entry): entry is Entry<Step<unknown>> => "apply" in entry.step;
 
 /**
@@ -145,7 +148,8 @@ export class Channel {
     writes.forEach(({ waiter }, index) => void waiter.resolve(conflicts.has(index) ? STALE : true));
     const applied = folds.filter((_, index) => !conflicts.has(writes.length + index));
     if (folds.length > 0) this.#folder.remember(applied);
-    for (const { members, results } of applied) {
+    for (const { members, results, draft } of applied) {
+      for (const step of draft.followUps) this.push(step, FOLLOW_UP);
       members.forEach(({ waiter }, index) => void waiter.resolve(results[index]));
     }
     if (request) claimer?.receive(outcome, request.claim.limit);

@@ -41,6 +41,8 @@ interface OpenRecord {
 export class Draft {
   /** Lines that must be read further before this draft can be trusted, and how many jobs each is short of. */
   readonly missing = new Map<string, number>();
+  /** Steps to take once this change has applied, for work that is too much for one. */
+  readonly followUps: Step<unknown>[] = [];
   /** The backend's time, roughly. */
   readonly now: number;
   readonly #cache: RecordCache;
@@ -67,6 +69,11 @@ export class Draft {
   /** Whether it has moved so much that a step should wake only the one job that keeps a line going. */
   get isFull(): boolean {
     return this.#movedSize >= BOUNDS.batchSize;
+  }
+
+  /** How many jobs and records it names so far. */
+  get size(): number {
+    return this.#jobs.size + this.#records.size;
   }
 
   get keys(): string[] {
@@ -102,10 +109,11 @@ export class Draft {
     record.written = true;
   }
 
-  firstInLine(key: string): StoredJob | undefined {
+  /** `wanted` is how many the step means to take from the line. */
+  firstInLine(key: string, wanted = 1): StoredJob | undefined {
     const { line } = this.#open(key);
     const first = line?.jobs[0];
-    if (!first && !line?.complete) this.missing.set(key, (this.missing.get(key) ?? 0) + 1);
+    if (!first && !line?.complete) this.missing.set(key, (this.missing.get(key) ?? 0) + wanted);
     return first;
   }
 

@@ -44,6 +44,25 @@ export interface Order {
   place?: { readonly priority: number; readonly rank: number; readonly at: number };
 }
 
+/** How far a job's steps have got. Values and cursors are serialized. */
+export interface SavedSteps {
+  /** In order. One without a value threw, and the job went on regardless. */
+  readonly done: [name: string, value?: string][];
+  current?: [name: string, cursor: string];
+  resumptions?: number;
+}
+
+/** A job's place in its workflow. */
+export interface Node {
+  readonly name: string;
+  /** Each parent's name and number. */
+  readonly after?: readonly (readonly [string, number])[];
+  /** The numbers of the joins that wait for it. */
+  readonly feeds?: readonly number[];
+}
+
+export type Ending = "succeeded" | "discarded" | "cancelled";
+
 /** What core remembers about a job between runs. Stored as JSON, or as nothing if there is nothing to remember. */
 export interface Notes {
   /** Runs that have ended with an outcome. */
@@ -71,6 +90,25 @@ export interface Notes {
   expiresAt?: number;
   /** The time of the recurring task's tick that it is for. */
   tick?: number;
+  steps?: SavedSteps;
+  /** Serialized. */
+  progress?: string;
+  /** The ids of the batch that it is a member of, and of each batch around that. */
+  batch?: readonly string[];
+  /** The same for the batch that it is a callback of. */
+  callbackOf?: readonly string[];
+  node?: Node;
+  /** While it waits for other jobs: since when, and what applies once it is released. */
+  hold?: { readonly since: number; readonly at: number | null; readonly delay: number; readonly order?: Order };
+  /** For how long it is kept, with its result, once it has ended. */
+  keep?: number;
+  /** It is not to run. If it was running, this is the stamp by which its worker knows it. */
+  cancelled?: string;
+  /** Only on a finished job. */
+  ending?: Ending;
+  finishedAt?: number;
+  /** Serialized, or else why it could not be. */
+  result?: string | { readonly error: string };
   /** The stored text, if it could not be read as notes. */
   unreadable?: string;
 }
@@ -78,8 +116,10 @@ export interface Notes {
 const isLimit = (limit: Limit) => typeof limit.line === "string" && limit.to > 0 && limit.duration >= 0;
 const isRate = (rate: Rate) => typeof rate.line === "string" && rate.per > 0 && rate.to >= rate.cost;
 
-function isSound({ errors, limits, rates, retries, order, unique, debounce, circuit }: Notes): boolean {
+function isSound({ errors, limits, rates, retries, order, unique, debounce, circuit, steps, batch }: Notes): boolean {
   return (
+    (steps === undefined || steps.done.every(Array.isArray)) &&
+    (batch === undefined || typeof batch[0] === "string") &&
     (errors === undefined || errors.every((error) => error.at > 0)) &&
     (limits === undefined || limits.every(isLimit)) &&
     (rates === undefined || rates.every(isRate)) &&

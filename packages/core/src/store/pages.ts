@@ -1,4 +1,4 @@
-import type { JobQuery, StoredJob } from "../adapter/contract.ts";
+import type { JobQuery, StoredJob, StoredRecord } from "../adapter/contract.ts";
 import { BOUNDS } from "../adapter/contract.ts";
 import type { Backend } from "./backend.ts";
 import { sizeOf } from "./steps.ts";
@@ -17,4 +17,16 @@ export async function* pagesOf(
     limit = Math.max(1, Math.min(500, Math.floor(BOUNDS.batchSize / largest)));
     if (page.jobs.length > 0) yield page.jobs;
   } while (cursor !== undefined);
+}
+
+const RECORDS_AT_ONCE = 200;
+
+/** Every record under a prefix, a page at a time. */
+export async function* recordsUnder(backend: Backend, prefix: string): AsyncGenerator<readonly StoredRecord[]> {
+  for (let after: string | undefined, more = true; more; ) {
+    const { records } = await backend.call((adapter) => adapter.scan({ prefix, after, limit: RECORDS_AT_ONCE }));
+    yield records;
+    after = records.at(-1)?.key;
+    more = records.length === RECORDS_AT_ONCE;
+  }
 }

@@ -8,7 +8,7 @@ import type { Draft, Step } from "./draft.ts";
 import { formatNotes, type Notes, type Placement, parseNotes, rewrite } from "./notes.ts";
 
 /** A new job as it was stored, or else only the id for its handle. */
-export type Entry = JobWrite | { readonly id: string; readonly state?: undefined };
+export type Entry = JobWrite | { readonly id: string; readonly state?: undefined; readonly error?: Error };
 
 /** A claimed job that may go on, with its notes brought up to date; or else where it went. */
 export type Admission = StoredJob | "parked" | "dropped";
@@ -57,8 +57,8 @@ export function admit(draft: Draft, given: JobWrite, notes: Notes): Entry {
   for (const feature of FEATURES) replaced ??= feature.replaces?.(draft, notes);
   let job = replaced ? { ...given, id: replaced.id } : given;
   for (const feature of FEATURES) {
-    const id = feature.refuses?.(draft, job, notes);
-    if (id !== undefined) return { id };
+    const refusal = feature.refuses?.(draft, job, notes);
+    if (refusal !== undefined) return typeof refusal === "string" ? { id: refusal } : { id: job.id, error: refusal };
   }
   if (replaced) leave(draft, replaced, parseNotes(replaced.notes), { to: "replaced" });
   for (const feature of FEATURES) job = feature.admit?.(draft, job, notes) ?? job;
@@ -82,7 +82,7 @@ export function admissionStep(moment: "claim" | "start", job: StoredJob, parsed:
       const obstacle = feature.check?.(draft, job, notes);
       if (!obstacle) continue;
       if (obstacle === "drop") {
-        leave(draft, job, notes, { to: "gone" });
+        leave(draft, job, notes, { to: "gone", ending: "discarded" });
         return "dropped";
       }
       for (const other of FEATURES) if (other !== feature) other.standAside?.(draft, job, notes);
@@ -106,12 +106,16 @@ export interface Destination {
  */
 export function leaveStep(job: StoredJob, destination?: Destination, run?: RunReport): Step<true> | Write {
   const parsed = job.notes === "" ? undefined : parseNotes(job.notes);
-  const keys = parsed && keysAt("leave", job, parsed);
-  if (!keys) {
+  const keys = parsed && job.state !== "finished" ? keysAt("leave", job, parsed) : undefined;
+  if (!keys || !parsed) {
     if (!destination) return { change: { remove: [job] }, size: 0, jobs: 1 };
     return moveWrite(job, moved(job, parsed ?? {}, destination));
   }
-  const exit: Exit = { to: destination ? (destination.place.state === "dead" ? "dead" : "again") : "gone", run };
+  const state = destination?.place.state ?? "finished";
+  const exit: Exit =
+    state === "finished"
+      ? { to: "gone", ending: run?.ending ?? "cancelled", run }
+      : { to: state === "dead" ? "dead" : "again", run };
   return stepOn(job, keys, parsed, (draft, notes) => {
     leave(draft, job, notes, exit);
     if (destination) draft.move(job, moved(job, notes, destination));

@@ -96,6 +96,14 @@ export class Deputy extends LocalCrew implements Overseer, TimeWatcher {
     });
   }
 
+  resize(concurrency: number): void {
+    this.#parts.tell({ type: "resized", concurrency });
+  }
+
+  stopAll(): void {
+    this.#parts.tell({ type: "dismissed" });
+  }
+
   renewed(key: string): void {
     const { watchdog, runtime, tell } = this.#parts;
     watchdog.postMessage({ key, lease: runtime.config.lease } satisfies LeaseNews);

@@ -41,6 +41,9 @@ export type News =
   | { type: "excused" }
   | { type: "stopped"; hasLeftNothing: boolean }
   | { type: "beat"; key: string; canClaim: boolean }
+  /** By an operator. */
+  | { type: "resized"; concurrency: number }
+  | { type: "dismissed" }
   | { type: "retiring"; running: number }
   | { type: "isolate"; suspect: Suspect }
   | { type: "answer"; ticket: number; value: boolean }

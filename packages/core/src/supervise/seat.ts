@@ -13,6 +13,8 @@ const LONGEST_PAUSE_AFTER_JOBS = 200;
 export interface Staffing {
   /** Starts a process, unless the supervisor is stopping. */
   spawn(pool: Pool, isSolo: boolean): WorkerProcess | undefined;
+  /** An operator has told one of the workers to stop. */
+  dismiss(): void;
   reportEnding(child: WorkerProcess, ending: Ending, restartInMs?: number): void;
 }
 
@@ -21,7 +23,7 @@ export class Seat {
   /** Resolves once a first process is ready, and rejects if that cannot start. */
   readonly filled: Promise<void>;
   current: WorkerProcess | undefined;
-  readonly #pool: Pool;
+  #pool: Pool;
   readonly #staffing: Staffing;
   readonly #quarantine: Quarantine;
   /** How many jobs each retiring process still runs. */
@@ -54,7 +56,11 @@ export class Seat {
       if (news.type === "isolate") {
         void this.#quarantine.run(news.suspect).then(() => child.order({ type: "isolated", suspect: news.suspect }));
       } else if (news.type === "retiring") this.#onRetiring(child, news.running);
-      else if (child !== this.current) return;
+      else if (news.type === "dismissed") this.#staffing.dismiss();
+      else if (news.type === "resized") {
+        this.#pool = { ...this.#pool, concurrency: news.concurrency };
+        this.#shareSlots();
+      } else if (child !== this.current) return;
       else if (news.type === "beat") this.#pulse = { beatAt: now, aliveAt: now, canClaim: news.canClaim };
       else if (news.type === "kept") this.#pulse.aliveAt = now;
       else if (news.type === "ready") {

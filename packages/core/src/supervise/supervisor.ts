@@ -59,6 +59,11 @@ export class Supervisor implements Crew, Staffing {
     return child;
   }
 
+  /** A worker that stopped alone would only be replaced. */
+  dismiss(): void {
+    if (!this.#isStopping) process.emit("SIGTERM", "SIGTERM");
+  }
+
   reportEnding({ pid, isReady }: WorkerProcess, { isExpected, failure, how }: Ending, restartInMs?: number): void {
     if (isExpected || (this.#isStopping && !isReady)) return;
     this.#runtime.events.log("error", { pid, how, reason: failure, restartInMs }, "Worker process died");

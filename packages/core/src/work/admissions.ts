@@ -5,6 +5,7 @@ import { hasExpired } from "../features/expiry.ts";
 import { takeBackStart } from "../features/rate/gate.ts";
 import type { Draft, Step } from "../store/draft.ts";
 import { formatNotes, type Notes, parseNotes } from "../store/notes.ts";
+import { STALE } from "../store/fold.ts";
 import { type Admission, admissionStep, keysAt } from "../store/steps.ts";
 import { isCondemned } from "./crashes.ts";
 import type { RunnerParts } from "./runner.ts";
@@ -86,9 +87,10 @@ export class Admissions {
     return false;
   }
 
-  /** Only its hooks will run, and they need no slot or turn. */
+  /** At most its hooks will run, and they need no slot or turn. */
   #isDoomed(notes: Notes): boolean {
-    return notes.timedOut || isCondemned(notes) || hasExpired(notes, this.#parts.runtime.backend);
+    const { cancellations, backend } = this.#parts.runtime;
+    return notes.timedOut || isCondemned(notes) || hasExpired(notes, backend) || cancellations.covers(notes);
   }
 
   #ask(job: StoredJob, step: Step<Admission>, then: (passed: StoredJob | undefined) => void): void {
@@ -97,6 +99,7 @@ export class Admissions {
       resolve: (admission) => {
         if (typeof admission === "object") return then(admission);
         this.#onTurnedAway();
+        if (admission === STALE) settler.checkCancelled(job);
         if (admission === "dropped") runtime.events.emit("discarded", { job: infoOf(job) });
         then(undefined);
       },

@@ -1,12 +1,9 @@
 import type { Runtime } from "../app/runtime.ts";
 import type { JobOutline, Sweep } from "../features/feature.ts";
 import { FEATURES } from "../features/index.ts";
-import { pagesOf } from "../store/pages.ts";
-import { leaveStep } from "../store/steps.ts";
+import { prune } from "./pruning.ts";
 import { recoverOrphans, revokeExpiredLeases } from "./recovery.ts";
 
-const DEAD_RETENTION = 180 * 86_400_000;
-const MOST_PRUNED = 10_000;
 const SWEEP_PAGE = 500;
 /** Each may have a large payload. */
 const JOBS_AT_ONCE = 50;
@@ -18,6 +15,7 @@ export class Chores {
   readonly #runtime: Runtime;
   readonly #sweptUpTo = new Map<Sweep, string | undefined>();
   #nextTurn = 0;
+  #hasMoreToPrune = false;
   #mayHaveOrphans = false;
 
   constructor(runtime: Runtime) {
@@ -32,7 +30,7 @@ export class Chores {
     if (this.#mayHaveOrphans || isOurTurn) await recoverOrphans(this.#runtime);
     this.#mayHaveOrphans = false;
     await this.sweep(FEATURES.filter(({ sweep }) => isOurTurn || sweep.isFrequent));
-    if (isOurTurn) await this.#pruneDead();
+    if (isOurTurn || this.#hasMoreToPrune) this.#hasMoreToPrune = await prune(this.#runtime);
     return nextExpiry;
   }
 
@@ -75,17 +73,5 @@ export class Chores {
     this.#nextTurn = backend.now() + config.lease;
     const records = [{ key: TURN_KEY, stamp: null, value: "", ttl: config.lease }];
     return (await channel.submit({ change: { records }, size: 0, jobs: 1 })) === true;
-  }
-
-  async #pruneDead(): Promise<void> {
-    const { backend, channel } = this.#runtime;
-    // The backend's own time, so that a wrong clock here deletes nothing early.
-    const { now } = await backend.call((adapter) => adapter.read({}));
-    let pruned = 0;
-    for await (const jobs of pagesOf(backend, { state: "dead", until: now - DEAD_RETENTION })) {
-      await Promise.all(jobs.map((job) => channel.submit(leaveStep(job))));
-      pruned += jobs.length;
-      if (pruned >= MOST_PRUNED) return;
-    }
   }
 }

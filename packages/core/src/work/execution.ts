@@ -5,14 +5,17 @@ import { parseArguments } from "../arguments/schema.ts";
 import type { Definition } from "../define/definition.ts";
 import type { Job } from "../define/job.ts";
 import { Run } from "../define/run.ts";
-import { DeserializationError, messageOf, TimeoutError } from "../errors.ts";
+import { CancelledError, DeserializationError, messageOf, TimeoutError } from "../errors.ts";
 import { expiredError, hasExpired } from "../features/expiry.ts";
 import { FEATURES } from "../features/index.ts";
 import { prepareRerun } from "../settle/destination.ts";
 import { giveUp, rescue } from "../settle/rescue.ts";
-import { INTERRUPTED, SUCCEEDED, type Verdict } from "../settle/verdict.ts";
+import { CANCELLED, INTERRUPTED, SUCCEEDED, type Verdict } from "../settle/verdict.ts";
+import type { Channel } from "../store/channel.ts";
 import { type Notes, parseNotes } from "../store/notes.ts";
 import { crashError, isCondemned } from "./crashes.ts";
+import { Journal } from "./journal.ts";
+import type { RunnerParts } from "./runner.ts";
 import { perform } from "./perform.ts";
 import { killedError, type TimeWatcher } from "./time-limit.ts";
 
@@ -21,14 +24,20 @@ const NO_ARGUMENTS: unknown[] = Object.freeze([]) as never;
 /** One run of a claimed job, from its stored form to a verdict. */
 export class Execution extends Run {
   declare readonly runtime: Runtime;
-  readonly stored: StoredJob;
+  /** Replaced whenever the run stores something. */
+  stored: StoredJob;
+  journal: Journal | undefined;
+  /** Whether it is stored as running alone. */
+  isAlone = false;
   readonly notes: Notes;
   /** On the `performance.now()` clock. */
   readonly startedAt: number;
+  readonly #channel: Channel;
 
-  constructor(runtime: Runtime, definition: Definition, stored: StoredJob, startedAt: number) {
+  constructor({ runtime, channel }: RunnerParts, definition: Definition, stored: StoredJob, startedAt: number) {
     // A stored job has a queue and a priority, and nothing else that settings have.
     super(definition, runtime, stored.id, NO_ARGUMENTS, stored);
+    this.#channel = channel;
     this.stored = stored;
     this.startedAt = startedAt;
     this.notes = parseNotes(stored.notes);
@@ -45,31 +54,67 @@ export class Execution extends Run {
     return this.interruption instanceof TimeoutError;
   }
 
+  get saved(): Notes {
+    return this.notes;
+  }
+
+  save(changes: Notes): Promise<boolean> {
+    this.journal ??= new Journal(this, this.#channel);
+    return this.journal.write(changes);
+  }
+
   /** Never rejects. */
   async toVerdict(watcher?: TimeWatcher): Promise<Verdict> {
-    if (hasExpired(this.notes, this.runtime.backend)) return this.#expire();
+    const { runtime, notes } = this;
+    const hasNotes = this.stored.notes !== "";
+    if (hasNotes && runtime.cancellations.covers(notes)) return CANCELLED;
+    if (hasExpired(notes, runtime.backend)) return this.#expire();
     let job: Job | undefined;
+    let result: unknown;
     let isLoaded = false;
     try {
       const args = this.#loadArguments();
       this.arguments = args instanceof Promise ? await args : args;
       isLoaded = true;
-      if (isCondemned(this.notes)) throw crashError(this.stored);
-      if (this.notes.timedOut) throw killedError(this.stored.name);
-      const { events } = this.runtime;
+      if (isCondemned(notes)) throw crashError(this.stored);
+      if (notes.timedOut) throw killedError(this.stored.name);
+      const { events } = runtime;
       if (events.isHeard("started")) events.emit("started", { job: infoOf(this.stored, this.executions) });
-      if (this.stored.notes !== "")
-        for (const feature of FEATURES) feature.started?.(this.runtime, this.stored, this.notes);
+      if (hasNotes) for (const feature of FEATURES) feature.started?.(runtime, this.stored, notes);
       job = this.instantiate();
-      await perform(this, job, watcher);
+      result = await perform(this, job, watcher);
     } catch (error) {
-      if (isCondemned(this.notes)) return giveUp(this, this.#instanceForHooks(), crashError(this.stored));
-      if (this.heardInterruption && !this.hasTimedOut) return INTERRUPTED;
-      if (this.notes.timedOut) job = this.#instanceForHooks();
-      if (!this.rerun?.isSnooze) return this.#rescue(job, error, isLoaded);
+      if (isCondemned(notes)) return giveUp(this, this.#instanceForHooks(), crashError(this.stored));
+      if (this.interruption instanceof CancelledError) return CANCELLED;
+      if (notes.timedOut) job = this.#instanceForHooks();
+      if (!this.rerun?.isSnooze && !this.#wasCutShort) return this.#rescue(job, error, isLoaded);
     }
-    if (this.heardInterruption && !this.hasTimedOut) return INTERRUPTED;
-    return this.rerun ? this.#checkRerun(job, { outcome: "retried", rerun: this.rerun }) : SUCCEEDED;
+    if (this.#wasCutShort) return this.#afterInterruption(job);
+    if (this.rerun) return this.#checkRerun(job, { outcome: "retried", rerun: this.rerun });
+    return notes.keep ? { outcome: "succeeded", result: this.#encode(result) } : SUCCEEDED;
+  }
+
+  /** However it then ended, that says nothing about its work. */
+  get #wasCutShort(): boolean {
+    return this.heardInterruption ? !this.hasTimedOut : this.continuation?.interruption !== undefined;
+  }
+
+  #afterInterruption(job: Job | undefined): Verdict | Promise<Verdict> {
+    if (this.interruption instanceof CancelledError) return CANCELLED;
+    if (!this.continuation?.interruption) return INTERRUPTED;
+    const limit = this.continuation.limitError();
+    if (limit) return this.#rescue(job, limit, true);
+    const { settings } = this.definition.resuming;
+    return settings ? this.#checkRerun(job, { outcome: "interrupted", rerun: { settings } }) : INTERRUPTED;
+  }
+
+  /** A job that has done its work is never run again over what it returned. */
+  #encode(result: unknown): Notes["result"] {
+    try {
+      return this.runtime.config.codec.encodeValue(result, `The result of ${this.stored.name}`);
+    } catch (error) {
+      return { error: messageOf(error) };
+    }
   }
 
   async #expire(): Promise<Verdict> {
@@ -106,16 +151,12 @@ export class Execution extends Run {
     }
   }
 
-  /** Waiting does not make a payload readable, so only errors from after loading get the default retries. */
-  async #rescue(job: Job | undefined, error: unknown, retriesUnmatched: boolean): Promise<Verdict> {
-    const verdict = await rescue({
-      run: this,
-      job: job ?? this.view(),
-      error,
-      retries: this.notes.retries,
-      retriesUnmatched,
-    });
-    return this.#checkRerun(job, verdict);
+  /** Waiting does not make a payload readable or steps valid, so such errors get no default retries. */
+  async #rescue(job: Job | undefined, thrown: unknown, isLoaded: boolean): Promise<Verdict> {
+    const { error, resume, isFinal } = this.continuation?.judge(thrown) ?? { error: thrown };
+    const { retries } = this.notes;
+    const retriesUnmatched = isLoaded && !isFinal;
+    return this.#checkRerun(job, await rescue({ run: this, job: job ?? this.view(), error, retries, retriesUnmatched, resume }));
   }
 
   /** New arguments or a new queue that cannot be stored kill the job, which keeps its old ones. */

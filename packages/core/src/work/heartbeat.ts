@@ -31,6 +31,7 @@ export class Heartbeat {
   #expiry: NodeJS.Timeout | undefined;
   #beating: Promise<void> | undefined;
   #choresUnderWay: Promise<void> | undefined;
+  #isBeatWanted = false;
   #isStopped = false;
   #isFailing = false;
 
@@ -50,11 +51,13 @@ export class Heartbeat {
   }
 
   beatNow(): void {
+    this.#isBeatWanted = this.#beating !== undefined;
     if (this.#beating || this.#isStopped) return;
     clearTimeout(this.#timer);
     this.#beating = this.#beat().finally(() => {
       this.#beating = undefined;
-      this.#schedule();
+      if (this.#isBeatWanted && !this.#isFailing) this.beatNow();
+      else this.#schedule();
     });
   }
 

@@ -1,9 +1,10 @@
 import { performance } from "node:perf_hooks";
 import { clearTimeout, setTimeout } from "node:timers";
-import { BOUNDS, type Outcome, type StoredJob } from "../adapter/contract.ts";
+import { BOUNDS, type Outcome, type StoredJob, type StoredRecord } from "../adapter/contract.ts";
 import { matchesQueue } from "../adapter/order.ts";
 import { PAUSED_KEY, pausedIn } from "../admin/queues.ts";
 import type { Runtime } from "../app/runtime.ts";
+import { CANCELLED_KEY } from "../features/batch/tally.ts";
 import type { Claimer } from "../store/channel.ts";
 import type { Lease } from "./lease.ts";
 import { Picker } from "./picker.ts";
@@ -23,6 +24,7 @@ export interface Consumer {
   refuse(jobs: readonly StoredJob[]): void;
   pausedChanged(paused: readonly string[]): void;
   leaseIsGone(): void;
+  observed(records: readonly StoredRecord[]): void;
   /** Asks for an exchange. */
   flush(): void;
 }
@@ -100,7 +102,7 @@ export class Intake implements Claimer {
     const picks = this.#picker.picks(limit);
     return {
       claim: { worker: this.#lease.worker, limit, maxSize: BOUNDS.batchSize, picks, except: this.#paused, maxPriority },
-      observe: [this.#claimedUnder, PAUSED_KEY],
+      observe: [this.#claimedUnder, PAUSED_KEY, CANCELLED_KEY],
     };
   }
 
@@ -108,6 +110,8 @@ export class Intake implements Claimer {
     this.failure = undefined;
     const hasLease = records.some(({ key }) => key === this.#claimedUnder);
     if (!hasLease && this.#claimedUnder === this.#lease.key) this.#consumer.leaseIsGone();
+
+    this.#consumer.observed(records);
 
     const pausedRecord = records.find(({ key }) => key === PAUSED_KEY);
     const pausesChanged = pausedRecord ? pausedRecord.stamp !== this.#pausedStamp : this.#paused.length > 0;

@@ -14,6 +14,7 @@ export interface LaneParts {
   readonly overseer: Overseer | undefined;
   readonly abandoned: AbortSignal;
   leaseIsGone(): void;
+  observed: Consumer["observed"];
 }
 
 /** Some of a worker's slots, with what claims for them and settles after them. Reserved slots are a lane of their own. */
@@ -25,13 +26,14 @@ export class Lane {
   readonly #abandoned: AbortSignal;
   #whenSettled: (() => void)[] = [];
 
-  constructor({ runtime, pool, lease, overseer, abandoned, leaseIsGone }: LaneParts, maxPriority?: number) {
+  constructor({ runtime, pool, lease, overseer, abandoned, leaseIsGone, observed }: LaneParts, maxPriority?: number) {
     const consumer: Consumer = {
       room: () => this.runner.room(),
       accept: (jobs) => this.runner.accept(jobs),
       refuse: (jobs) => jobs.forEach((job) => void this.settler.handBack(job)),
       pausedChanged: (paused) => this.runner.handBack(({ queue }) => paused.includes(queue)),
       leaseIsGone,
+      observed,
       flush: () => this.channel.flush(),
     };
     this.intake = new Intake(runtime, pool, lease, consumer, maxPriority);

@@ -4,18 +4,48 @@ import { performance } from "node:perf_hooks";
 import type { Adapter } from "../adapter/contract.ts";
 import type { Runtime } from "../app/runtime.ts";
 import { Channel } from "../store/channel.ts";
-import type { Step } from "../store/draft.ts";
-import type { Pool } from "./pool.ts";
+import type { Draft, Step } from "../store/draft.ts";
 
 export const LEASE_PREFIX = "worker/";
 
 /** A worker's record. It has no expiry: after an outage its worker can still renew it, unless it has been revoked. */
-export interface LeaseValue {
+export interface LeaseValue extends WorkerState {
   readonly lease: number;
   readonly host: string;
   readonly pid: number;
+  readonly startedAt: number;
+  /** Added by others. The worker takes them out as it renews the lease. */
+  readonly orders?: Orders;
+}
+
+export interface WorkerState {
   readonly queues: readonly string[];
   readonly concurrency: number;
+  readonly reserved: number;
+  readonly running: number;
+  readonly state: "working" | "quiet" | "stopping";
+}
+
+export interface Orders {
+  /** The ids of jobs. */
+  readonly cancel?: readonly string[];
+  readonly concurrency?: number;
+  readonly quiet?: boolean;
+  readonly stop?: true;
+}
+
+export interface LeaseHolder {
+  describe(): WorkerState;
+  obey(orders: Orders): void;
+}
+
+/** Says whether there is such a worker. */
+export function giveOrders(draft: Draft, worker: string, orders: Orders): boolean {
+  const value = draft.get<LeaseValue>(LEASE_PREFIX + worker);
+  if (!value) return false;
+  const cancel = orders.cancel && [...(value.orders?.cancel ?? []), ...orders.cancel];
+  draft.set(LEASE_PREFIX + worker, { ...value, orders: { ...value.orders, ...orders, ...(cancel && { cancel }) } });
+  return true;
 }
 
 /** Renews leases from outside the jobs' event loop, for as long as their own renewals are late. */
@@ -43,13 +73,15 @@ export const removalOf = (key: string): Step<void> => ({
   apply: (draft) => draft.set(key, undefined),
 });
 
+const NO_ORDERS: Orders = {};
 const newWorkerId = () => randomBytes(8).toString("hex");
 
 /** One lease covers all of a worker's jobs, so a heartbeat is one write however many are running. */
 export class Lease {
   worker = newWorkerId();
   key = LEASE_PREFIX + this.worker;
-  readonly #value: LeaseValue;
+  readonly #value: Omit<LeaseValue, keyof WorkerState>;
+  readonly #holder: LeaseHolder;
   readonly #adapter: Adapter;
   /** Its own, so that a heartbeat never queues behind jobs. */
   readonly #channel: Channel;
@@ -59,9 +91,10 @@ export class Lease {
   #lastRenewal = Number.NEGATIVE_INFINITY;
   #unbrokenSince = 0;
 
-  constructor({ config, backend }: Runtime, { patterns, concurrency }: Pool, standIn: StandIn | undefined) {
+  constructor({ config, backend }: Runtime, holder: LeaseHolder, standIn: StandIn | undefined) {
     this.#standIn = standIn;
-    this.#value = { lease: config.lease, host: hostname(), pid: process.pid, queues: patterns, concurrency };
+    this.#value = { lease: config.lease, host: hostname(), pid: process.pid, startedAt: Date.now() };
+    this.#holder = holder;
     this.#adapter = config.adapter;
     // One request that is never answered must not use up the lease.
     this.#channel = new Channel(backend, { resendAfter: config.lease / 4 });
@@ -91,17 +124,18 @@ export class Lease {
     const { key } = this;
     const isHeld = this.#isHeld;
     const sentAt = performance.now();
-    const renewed = await this.#channel.submit<boolean>({
+    const renewed = await this.#channel.submit<Orders | undefined>({
       keys: [key],
       size: 0,
       apply: (draft) => {
-        if (isHeld && draft.get(key) === undefined) return false;
-        draft.set(key, this.#value);
-        return true;
+        const stored = draft.get<LeaseValue>(key);
+        if (isHeld && !stored) return undefined;
+        draft.set(key, { ...this.#value, ...this.#holder.describe() });
+        return stored?.orders ?? NO_ORDERS;
       },
     });
-    this.#isHeld = renewed === true;
-    if (!this.#isHeld) {
+    this.#isHeld = typeof renewed === "object";
+    if (typeof renewed !== "object") {
       this.distrust();
       this.#standIn?.forget(key);
       this.worker = newWorkerId();
@@ -113,6 +147,7 @@ export class Lease {
     this.#lastRenewal = now;
     this.#validUntil = sentAt + this.#value.lease;
     this.#standIn?.renewed(key);
+    if (renewed !== NO_ORDERS) this.#holder.obey(renewed);
     return true;
   }
 

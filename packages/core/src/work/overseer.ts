@@ -9,6 +9,9 @@ export interface Overseer extends StandIn {
   readonly jobsLeft: number;
   /** Whether this process claims nothing, and only runs the suspects that it is given. */
   readonly isSolo: boolean;
+  /** An operator has asked for these. They outlast this process. */
+  resize(concurrency: number): void;
+  stopAll(): void;
   run(execution: Execution): Promise<Verdict>;
   /** Has another process run a suspect. Resolves once that is done with it, or `signal` aborts. */
   isolate(job: StoredJob, signal: AbortSignal): Promise<void>;

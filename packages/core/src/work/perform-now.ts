@@ -46,6 +46,7 @@ export async function performNow(jobClass: AnyJob, args: unknown[], { queue, pri
 async function enqueueRerun(run: Run, args: unknown[], rerun: Rerun, verdict: Verdict): Promise<void> {
   const runtime = currentRuntime();
   const { queue = run.queue, priority = run.priority } = rerun.settings;
+  const steps = rerun.args ? undefined : run.continuation?.steps;
   const next = new Run(run.definition, runtime, run.id, rerun.args ?? args, { ...rerun.settings, queue, priority });
-  await storeJob(runtime, await prepare(runtime, next, notesAfter(runtime, verdict, {})));
+  await storeJob(runtime, await prepare(runtime, next, { ...notesAfter(runtime, verdict, {}), steps }));
 }

@@ -17,7 +17,7 @@ async function performInCallbacks(run: Run, job: Job): Promise<unknown> {
   let result: unknown;
   await runCallbacks(run.definition.performCallbacks, job, run, async () => {
     result = await job.perform(...run.arguments);
-    return !run.rerun?.isSnooze;
+    return !run.rerun?.isSnooze && !run.continuation?.interruption;
   });
   return result;
 }

@@ -91,10 +91,19 @@ export class Runner {
 
   /** Hands back the jobs that have not started, or those of them that match. */
   handBack(matches: (job: StoredJob) => boolean = () => true): void {
+    for (const job of this.#take(matches)) this.#parts.settler.handBack(job);
+  }
+
+  /** Ends the matching jobs that have not started. */
+  cancel(matches: (job: StoredJob) => boolean): void {
+    for (const job of this.#take(matches)) this.#parts.settler.cancel(job);
+  }
+
+  #take(matches: (job: StoredJob) => boolean): StoredJob[] {
     const waiting = this.#waiting.slice(this.#next);
     this.#waiting = waiting.filter((job) => !matches(job));
     this.#next = 0;
-    for (const job of waiting.filter(matches)) this.#parts.settler.handBack(job);
+    return waiting.filter(matches);
   }
 
   /** Starts no more jobs. */
@@ -115,8 +124,8 @@ export class Runner {
   handBackRunning(): void {
     const { settler } = this.#parts;
     for (const execution of this.running) {
-      if (execution.hasTimedOut) settler.handBackTimedOut(execution.stored);
-      else settler.settle(execution.stored, INTERRUPTED, execution, 0);
+      if (execution.hasTimedOut) settler.handBackTimedOut(execution);
+      else settler.settle(execution, INTERRUPTED, 0);
     }
     this.#slots.fill(undefined);
     this.#runningCount = 0;
@@ -179,13 +188,13 @@ export class Runner {
         settler.postpone(job);
         continue;
       }
-      let execution = new Execution(runtime, definition, job, now);
+      let execution = new Execution(this.#parts, definition, job, now);
       const admission = job.notes !== "" && this.#admissions.atStart(job, execution.notes);
       if (admission) {
         const admitted = await admission;
         now = performance.now();
         if (!this.#admissions.confirm(admitted, this.#isOpen && this.#isAllowed(now))) continue;
-        execution = new Execution(runtime, definition, admitted, now);
+        execution = new Execution(this.#parts, definition, admitted, now);
       }
       if (execution.notes.crashes && isSuspect(execution.notes, runtime.backend.now())) {
         // It keeps this slot even while it runs in another process, so that the pool's concurrency holds.
@@ -217,7 +226,7 @@ export class Runner {
     this.#pace.record(duration, now);
     this.#slots[slot] = undefined;
     this.#runningCount--;
-    settler.settle(execution.stored, verdict, execution, duration);
+    settler.settle(execution, verdict, duration);
     if (runtime.solitude.isWanted) runtime.solitude.grant();
     return now;
   }
@@ -235,7 +244,8 @@ export class Runner {
 
   #starter(slot: number, definition: Definition) {
     return async (job: StoredJob) => {
-      const execution = new Execution(this.#parts.runtime, definition, job, performance.now());
+      const execution = new Execution(this.#parts, definition, job, performance.now());
+      execution.isAlone = true;
       this.#end(slot, execution, await this.#begin(slot, execution));
     };
   }

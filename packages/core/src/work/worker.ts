@@ -1,19 +1,22 @@
 import { clearInterval, setInterval } from "node:timers";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { StoredJob } from "../adapter/contract.ts";
+import type { StoredJob, StoredRecord } from "../adapter/contract.ts";
 import { QueuesAdmin } from "../admin/queues.ts";
 import type { WorkerEvent } from "../app/events.ts";
 import type { Runtime } from "../app/runtime.ts";
-import { ConfigurationError, InterruptedError } from "../errors.ts";
+import { CancelledError, ConfigurationError, InterruptedError } from "../errors.ts";
 import { FEATURES } from "../features/index.ts";
 import { type Duration, parseDuration } from "../input/duration.ts";
 import { checkOptions } from "../input/options.ts";
-import { endsWithin, LONGEST_TIMER } from "../store/deadline.ts";
+import { endsWithin } from "../store/deadline.ts";
 import { Chores } from "./chores.ts";
 import type { Execution } from "./execution.ts";
 import { Heartbeat } from "./heartbeat.ts";
 import { Lane } from "./lane.ts";
-import { Lease } from "./lease.ts";
+import { Lease, type Orders, type WorkerState } from "./lease.ts";
+import { LOOK_EVERY, Lookout } from "./lookout.ts";
+import type { Notes } from "../store/notes.ts";
+import { parseNotes } from "../store/notes.ts";
 import type { Overseer } from "./overseer.ts";
 import type { Pool } from "./pool.ts";
 import { recoverOrphans } from "./recovery.ts";
@@ -53,11 +56,13 @@ export class Worker implements EmbeddedWorker {
   readonly #abandoned = new AbortController();
   readonly #stopping = new AbortController();
   readonly #lease: Lease;
+  readonly #lookout: Lookout;
   readonly #chores: Chores;
   readonly #heartbeat: Heartbeat;
   readonly #lanes: readonly [general: Lane, ...reserved: Lane[]];
   /** A worker keeps its process alive until it is stopped, even while quiet. */
   #keepAlive: NodeJS.Timeout | undefined;
+  #concurrency = 0;
   #isQuiet = false;
   #finishing: Promise<void> | undefined;
   #hasShutDown = false;
@@ -79,7 +84,8 @@ export class Worker implements EmbeddedWorker {
   }
 
   private constructor(runtime: Runtime, pool: Pool, overseer: Overseer | undefined) {
-    const lease = new Lease(runtime, pool, overseer ?? runtime.standIn);
+    const holder = { describe: () => this.#describe(), obey: (orders: Orders) => this.#obey(orders, overseer) };
+    const lease = new Lease(runtime, holder, overseer ?? runtime.standIn);
     this.#runtime = runtime;
     this.#pool = pool;
     this.#claims = !overseer?.isSolo;
@@ -94,7 +100,9 @@ export class Worker implements EmbeddedWorker {
       lease.distrust();
       this.#heartbeat.beatNow();
     };
-    const parts = { runtime, pool, lease, overseer, abandoned: this.#abandoned.signal, leaseIsGone };
+    this.#lookout = new Lookout(runtime, lease, () => this.runningCount > 0, () => this.#heartbeat.beatNow());
+    const observed = (records: readonly StoredRecord[]) => this.#lookout.observed(records);
+    const parts = { runtime, pool, lease, overseer, abandoned: this.#abandoned.signal, leaseIsGone, observed };
     this.#lanes = pool.reserved ? [new Lane(parts), new Lane(parts, pool.reserved.priority)] : [new Lane(parts)];
     this.resize(pool.concurrency);
   }
@@ -144,9 +152,19 @@ export class Worker implements EmbeddedWorker {
   /** Jobs that are running go on, even if there are now too many. */
   resize(concurrency: number): void {
     const [general, reserved] = this.#lanes;
+    const isNews = this.#keepAlive !== undefined && concurrency !== this.#concurrency;
+    this.#concurrency = concurrency;
+    if (isNews) this.#heartbeat.beatNow();
     if (reserved) reserved.runner.concurrency = Math.min(concurrency, this.#pool.reserved?.slots ?? 0);
     general.runner.concurrency = concurrency - (reserved?.runner.concurrency ?? 0);
     this.carryOn();
+  }
+
+  /** Aborts those that run, and ends those that have not started. */
+  cancel(matches: (id: string, notes: Notes) => boolean): void {
+    const reason = new CancelledError("The job has been cancelled.");
+    for (const execution of this.running) if (matches(execution.id, execution.notes)) execution.interrupt(reason);
+    for (const { runner } of this.#lanes) runner.cancel(({ id, notes }) => matches(id, parseNotes(notes)));
   }
 
   adopt(suspect: StoredJob): Promise<void> {
@@ -181,6 +199,8 @@ export class Worker implements EmbeddedWorker {
     this.quiet();
     this.#stopping.abort();
     this.#finishing ??= this.#finish();
+    // A process that is only being recycled has no deadline, and lets its jobs finish.
+    if (Number.isFinite(timeout)) for (const execution of this.running) execution.isWantedToStop = true;
     const lead = Math.min(ABORT_LEAD, timeout / 5);
     if (!(await endsWithin(timeout - lead, this.#finishing))) {
       const reason = new InterruptedError("The worker is stopping.");
@@ -247,7 +267,7 @@ export class Worker implements EmbeddedWorker {
   }
 
   #open(paused: readonly string[]): void {
-    this.#keepAlive = setInterval(() => {}, LONGEST_TIMER);
+    this.#keepAlive = setInterval(() => this.#lookout.look(), Math.min(LOOK_EVERY, this.#runtime.config.lease / 4));
     if (this.#claims) for (const { intake } of this.#lanes) intake.open(paused);
     this.#runtime.events.emit("startup", this.#event());
   }
@@ -270,6 +290,25 @@ export class Worker implements EmbeddedWorker {
     this.#runtime.workers.delete(this);
   }
 
+  #describe(): WorkerState {
+    const { patterns: queues, reserved } = this.#pool;
+    const state = this.#finishing ? "stopping" : this.#isQuiet ? "quiet" : "working";
+    const concurrency = this.#claims ? this.#concurrency : 1;
+    return { queues, concurrency, reserved: reserved?.slots ?? 0, running: this.runningCount, state };
+  }
+
+  #obey({ cancel, concurrency, quiet, stop }: Orders, overseer: Overseer | undefined): void {
+    const cancelled = new Set(cancel);
+    if (cancel) this.cancel((id) => cancelled.has(id));
+    if (concurrency) (overseer ?? this).resize(concurrency);
+    if (quiet) this.quiet();
+    else if (quiet === false) this.resume();
+    if (stop && overseer) overseer.stopAll();
+    else if (stop) void this.stop();
+    // So that the list of workers shows it.
+    if (quiet !== undefined || stop) this.#heartbeat.beatNow();
+  }
+
   #onRenewal(): void {
     this.carryOn();
     this.#runtime.events.emit("heartbeat", this.#event());
@@ -289,6 +328,6 @@ export class Worker implements EmbeddedWorker {
   }
 
   #event(): WorkerEvent {
-    return { worker: { id: this.id, queues: this.#pool.patterns, concurrency: this.#pool.concurrency } };
+    return { worker: { id: this.id, queues: this.#pool.patterns, concurrency: this.#concurrency } };
   }
 }

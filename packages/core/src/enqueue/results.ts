@@ -1,0 +1,156 @@
+import { performance } from "node:perf_hooks";
+import { clearTimeout, setTimeout } from "node:timers";
+import type { StoredJob } from "../adapter/contract.ts";
+import { wellFormed } from "../admin/jobs.ts";
+import type { Runtime } from "../app/runtime.ts";
+import type { Codec } from "../arguments/codec.ts";
+import { BackendError, CancelledError, JobStateError, SerializationError, TimeoutError } from "../errors.ts";
+import { type Duration, parseDuration } from "../input/duration.ts";
+import { checkOptions } from "../input/options.ts";
+import { show } from "../input/show.ts";
+import { parseNotes } from "../store/notes.ts";
+
+export interface ResultOptions {
+  /** How long to wait. The default is "1m". The job itself is not affected. */
+  timeout?: Duration;
+  /** Ends the wait early. */
+  signal?: AbortSignal;
+}
+
+/** A job is looked at again after this share of the time that it has been waited for. */
+const PATIENCE = 0.2;
+const SHORTEST_POLL = 1;
+const LONGEST_POLL = 500;
+const JOBS_AT_ONCE = 200;
+
+interface Waiter {
+  readonly since: number;
+  readonly deadline: number;
+  readonly timeout: number;
+  lookAt: number;
+  resolve(value: unknown): void;
+  reject(error: unknown): void;
+}
+
+const notKept = (id: string) =>
+  new JobStateError(`The result of job ${id} is not kept. Declare keepsResult() in its class before you enqueue it.`);
+
+/** What a job returned, boxed. Undefined if it has not ended, and it throws if there is no result to come. */
+export function resultIn(job: StoredJob | undefined, id: string, codec: Codec): { value: unknown } | undefined {
+  if (!job) {
+    throw new JobStateError(
+      `There is no job ${show(id)}. It was deleted, or has ended and its result is not kept, or no longer. See keepsResult().`,
+    );
+  }
+  const { keep, ending, result, errors } = parseNotes(job.notes);
+  if (!keep) throw notKept(id);
+  if (job.state !== "finished" && job.state !== "dead") return undefined;
+  if (ending === "cancelled") throw new CancelledError(`Job ${id} was cancelled.`);
+  if (ending !== "succeeded") {
+    const { name = "Error", message = `Job ${id} was given up.`, stack } = errors?.at(-1) ?? {};
+    throw Object.assign(new Error(message), { name }, stack && { stack });
+  }
+  if (typeof result === "object") throw new SerializationError(result.error);
+  return { value: result === undefined ? undefined : codec.decodeValue(result, job.name) };
+}
+
+/** Polls for all of an app's awaited jobs together, quickly at first. */
+export class Results {
+  readonly #runtime: Runtime;
+  readonly #waiters = new Map<string, Set<Waiter>>();
+  #timer: NodeJS.Timeout | undefined;
+  #pollAt = Number.POSITIVE_INFINITY;
+  #isPolling = false;
+
+  constructor(runtime: Runtime) {
+    this.#runtime = runtime;
+  }
+
+  async wait(typed: string, options: ResultOptions = {}, isKnownNotKept = false): Promise<unknown> {
+    checkOptions(options, ["timeout", "signal"], "result()");
+    const { signal } = options;
+    const timeout = parseDuration(options.timeout ?? "1m", "result's timeout");
+    const [id] = wellFormed(typed);
+    if (id === undefined) return resultIn(undefined, typed, this.#runtime.config.codec);
+    if (isKnownNotKept) throw notKept(id);
+    signal?.throwIfAborted();
+    const waiters = this.#waiters.get(id) ?? new Set();
+    const since = performance.now();
+    const waiter = { since, timeout, deadline: since + timeout, lookAt: since } as Waiter;
+    const abort = () => waiter.reject(signal?.reason);
+    try {
+      signal?.addEventListener("abort", abort);
+      this.#waiters.set(id, waiters.add(waiter));
+      this.#pollBy(since);
+      return await new Promise((resolve, reject) => Object.assign(waiter, { resolve, reject }));
+    } finally {
+      signal?.removeEventListener("abort", abort);
+      waiters.delete(waiter);
+      if (waiters.size === 0) this.#waiters.delete(id);
+    }
+  }
+
+  /** This process has just changed the job. */
+  look(id: string): void {
+    if (this.#waiters.size === 0) return;
+    for (const waiter of this.#waiters.get(id) ?? []) {
+      waiter.lookAt = 0;
+      this.#pollBy(0);
+    }
+  }
+
+  #pollBy(time: number): void {
+    if (this.#isPolling || time >= this.#pollAt) return;
+    this.#pollAt = time;
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#poll(), Math.max(0, time - performance.now()));
+  }
+
+  async #poll(): Promise<void> {
+    this.#isPolling = true;
+    const now = performance.now();
+    const due: string[] = [];
+    for (const [id, waiters] of this.#waiters) {
+      // Those that are nearly due come along, so that many waiters make few polls.
+      if (![...waiters].some(({ lookAt, since }) => lookAt <= now + Math.min((now - since) * PATIENCE, LONGEST_POLL) / 2 + 1)) continue;
+      due.push(id);
+      for (const waiter of waiters) {
+        const pause = Math.min(Math.max((now - waiter.since) * PATIENCE, SHORTEST_POLL), LONGEST_POLL);
+        waiter.lookAt = Math.min(now + pause, waiter.deadline);
+      }
+    }
+    while (due.length > 0) await this.#lookAt(due.splice(0, JOBS_AT_ONCE));
+    this.#isPolling = false;
+    this.#pollAt = Number.POSITIVE_INFINITY;
+    let next = Number.POSITIVE_INFINITY;
+    for (const waiters of this.#waiters.values()) for (const { lookAt } of waiters) next = Math.min(next, lookAt);
+    this.#pollBy(next);
+  }
+
+  async #lookAt(ids: readonly string[]): Promise<void> {
+    const { backend, config } = this.#runtime;
+    let jobs: Map<string, StoredJob> | undefined;
+    let failure: unknown;
+    try {
+      // Briefly, so that an outage does not keep a waiter long past its timeout.
+      const found = await backend.call((adapter) => adapter.read({ ids }), { deadline: performance.now() + LONGEST_POLL * 4 });
+      jobs = new Map(found.jobs.map((job) => [job.id, job]));
+    } catch (error) {
+      failure = error;
+    }
+    for (const id of ids) {
+      for (const waiter of this.#waiters.get(id) ?? []) {
+        try {
+          if (!jobs && !(failure instanceof BackendError)) throw failure;
+          const result = jobs && resultIn(jobs.get(id), id, config.codec);
+          if (result) waiter.resolve(result.value);
+          else if (performance.now() >= waiter.deadline) {
+            throw failure ?? new TimeoutError(`Job ${id} has not ended after ${waiter.timeout} ms. It goes on, so you can wait again.`);
+          }
+        } catch (error) {
+          waiter.reject(error);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,27 @@
+import type { StoredRecord } from "../adapter/contract.ts";
+import { parseValue } from "../store/draft.ts";
+import type { Notes } from "../store/notes.ts";
+import type { Worker } from "./worker.ts";
+
+/** The cancelled batches that still have members, as this process last saw them. Every claim brings the list back. */
+export class Cancellations {
+  readonly #workers: Iterable<Worker>;
+  #batches = new Set<string>();
+  #stamp: string | undefined;
+
+  constructor(workers: Iterable<Worker>) {
+    this.#workers = workers;
+  }
+
+  /** Whether a job is not to run. */
+  covers({ cancelled, batch }: Notes): boolean {
+    return cancelled !== undefined || (this.#batches.size > 0 && batch?.some((id) => this.#batches.has(id)) === true);
+  }
+
+  learn(record: StoredRecord | undefined): void {
+    if (record?.stamp === this.#stamp) return;
+    this.#stamp = record?.stamp;
+    this.#batches = new Set(parseValue<string[]>(record?.value));
+    if (record) for (const worker of this.#workers) worker.cancel((_, notes) => this.covers(notes));
+  }
+}
