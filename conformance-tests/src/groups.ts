@@ -1,5 +1,6 @@
 import { circuitCases } from "./behaviour/circuits.ts";
 import { clockCases } from "./behaviour/clocks.ts";
+import { compositionCases } from "./behaviour/composition.ts";
 import { crashCases } from "./behaviour/crashes.ts";
 import { cutReplyCases } from "./behaviour/cut-replies.ts";
 import { deliveryCases } from "./behaviour/delivery.ts";
@@ -12,8 +13,10 @@ import { outageCases } from "./behaviour/outages.ts";
 import { rateCases } from "./behaviour/rates.ts";
 import { recurringCases } from "./behaviour/recurring.ts";
 import { reservationCases } from "./behaviour/reservations.ts";
+import { resultCases } from "./behaviour/results.ts";
 import { sequenceCases } from "./behaviour/sequences.ts";
 import { shutdownCases } from "./behaviour/shutdown.ts";
+import { stepCases } from "./behaviour/steps.ts";
 import { supervisionCases } from "./behaviour/supervision.ts";
 import { uniqueCases } from "./behaviour/uniqueness.ts";
 import { batchCases } from "./contract/batches.ts";
@@ -58,6 +61,7 @@ export const GROUPS: Record<string, readonly Topic[]> = {
     uniqueCases,
     sequenceCases,
   ],
+  "long and composed work": [stepCases, compositionCases, resultCases],
   "crash recovery": [outageCases, supervisionCases, crashCases, clockCases, cutReplyCases],
   shutdown: [shutdownCases],
 };

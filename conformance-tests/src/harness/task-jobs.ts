@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Job, TimeoutError } from "@jobwright/core";
 import type { Ledger } from "./ledger.ts";
+import { range } from "./lists.ts";
 
 export type Mishap = "die" | "freeze" | "freezeThenThrow";
 
@@ -18,6 +19,9 @@ export interface Task {
   readonly sleepMs?: number;
   /** Blocks the event loop, after its gate. */
   readonly blockMs?: number;
+  /** For a `PartJob`. */
+  readonly children?: readonly Task[];
+  readonly readsParents?: boolean;
   /** How many of its executions throw. */
   readonly failures?: number;
   /** What it does to a child process that runs it, in place of waiting at its gate. */
@@ -94,7 +98,43 @@ export function taskJobs(ledger: Ledger, suffer?: (mishap: Mishap) => Promise<vo
     return Declared;
   };
 
+  /** Has fifty recipients, and waits at the gates "20" and "35" before it is done with those. */
+  class MailingJob extends TaskJob {
+    static jobName = "mailing";
+
+    async perform(): Promise<void> {
+      const sign = () => {
+        ledger.write({ event: "start", id: "sign" });
+        return { at: new Date(0) };
+      };
+      const { at } = await this.step("sign", sign);
+      await this.each("mail", range(50), async (index) => {
+        const id = `${index + 1 + at.getTime()}`;
+        ledger.write({ event: "start", id, executions: this.executions });
+        if (id === "20" || id === "35") await ledger.waitAt(id);
+      });
+    }
+  }
+
+  /** Returns its id and what its parents returned, after adding its `children` to its batch. */
+  class PartJob extends TaskJob {
+    static jobName = "part";
+    static {
+      this.keepsResult();
+      this.retryOn(Error, { attempts: 1 });
+    }
+
+    async perform(task: Task): Promise<never> {
+      await this.progress({ of: task.id });
+      await super.perform(task);
+      if (task.children) await this.batch?.add(task.children.map((child) => PartJob.build(child)));
+      return { id: task.id, ...(task.readsParents ? await this.parentResults<object>() : {}) } as never;
+    }
+  }
+
   const classes = {
+    MailingJob,
+    PartJob,
     TaskJob,
     OnePerKeyJob,
     TwoPerKeyJob,

@@ -13,7 +13,7 @@ export function folderAdapter({ folder, namespace }: { folder: string; namespace
   const watchers = new Set<NodeJS.Timeout>();
   return {
     // No network lies between a commit and its reply, so there is nothing to replay.
-    capabilities: { multiProcess: true, replays: false },
+    capabilities: { multiProcess: true, replays: false, localClock: true },
 
     migrate: ({ apply }) => db.transaction(apply ? "immediate" : "deferred", () => migrate(db, apply)),
     exchange: (request) => db.transaction("immediate", (now) => exchange(db, now, request)),

@@ -3,50 +3,53 @@ export type { JobDetails } from "./admin/job-details.ts";
 export type { JobFilter, JobListing } from "./admin/jobs.ts";
 export type { RecurringDetails } from "./admin/recurring.ts";
 export type { Stats, Tally } from "./admin/stats.ts";
+export type { WorkerDetails } from "./admin/workers.ts";
 export { type App, configure, type EmbeddedOptions } from "./app/app.ts";
 export type { Options } from "./app/config.ts";
 export type { AppEvents, JobEvent, JobInfo, WorkerEvent } from "./app/events.ts";
 export type { JobLogger, Logger } from "./app/logger.ts";
 export type { Serializer } from "./arguments/serializers.ts";
+export { type BatchOptions, batch } from "./compose/batch.ts";
+export type { BatchHandle, BatchStatus } from "./compose/handle.ts";
+export { type WorkflowHandle, type WorkflowNode, workflow } from "./compose/workflow.ts";
+export type { Items, Pager } from "./continuation/each.ts";
+export type { Step, StepOptions } from "./continuation/step.ts";
 export type { BuiltJob, ConfiguredJob } from "./define/built-job.ts";
 export type { EnqueueOptions } from "./define/enqueue-options.ts";
-export type { ErrorMatcher, RetryOptions } from "./define/error-rules.ts";
+export type { ErrorMatcher, Matched, RetryOptions } from "./define/error-rules.ts";
 export { Job } from "./define/job.ts";
-export type { Args } from "./define/types.ts";
+export type { AnyJob, Args, Enqueuing, Input, NamedJob, Output, Performing, Result } from "./define/types.ts";
 export { performAllLater } from "./enqueue/bulk.ts";
 export type { JobHandle } from "./enqueue/handle.ts";
+export type { ResultOptions } from "./enqueue/results.ts";
 export {
   BackendError,
   BulkEnqueueError,
   CancelledError,
   ConfigurationError,
   ContinuationError,
-  InvalidStepError,
-  ResumeLimitError,
-  UnadvanceableCursorError,
   CrashError,
   DeserializationError,
   ExpiredError,
   InterruptedError,
   InvalidArgumentsError,
+  InvalidStepError,
   JobStateError,
   JobwrightError,
   RefusedError,
+  ResumeLimitError,
   SerializationError,
   TimeoutError,
+  UnadvanceableCursorError,
   UnknownJobClassError,
 } from "./errors.ts";
 export type { CircuitOptions } from "./features/circuit.ts";
 export type { ConcurrencyOptions } from "./features/concurrency/declaration.ts";
 export type { DebounceOptions } from "./features/debounce.ts";
+export type { Key, KeyOption } from "./features/key.ts";
 export type { OrderOptions } from "./features/order.ts";
 export type { RateOptions } from "./features/rate/declaration.ts";
 export type { UniqueOptions } from "./features/unique.ts";
-export type { WorkerDetails } from "./admin/workers.ts";
-export { type BatchOptions, batch } from "./compose/batch.ts";
-export type { BatchHandle, BatchStatus } from "./compose/handle.ts";
-export { type WorkflowHandle, type WorkflowNode, workflow } from "./compose/workflow.ts";
-export type { Step, StepOptions } from "./continuation/step.ts";
 export type { Duration } from "./input/duration.ts";
 export { memory } from "./memory/adapter.ts";
 export type { RecurringTask } from "./recurring/task.ts";

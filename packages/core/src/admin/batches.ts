@@ -23,14 +23,20 @@ export class BatchesAdmin {
   }
 
   /** Oldest first. */
-  async list(options: { cursor?: string | null; limit?: number } = {}): Promise<{ batches: BatchStatus[]; cursor: string | null }> {
+  async list(
+    options: { cursor?: string | null; limit?: number } = {},
+  ): Promise<{ batches: BatchStatus[]; cursor: string | null }> {
     checkOptions(options, ["cursor", "limit"], "batches.list()");
     const { backend } = this.#runtime;
     const limit = parseInteger(options.limit ?? 50, 1, 1000, "limit");
     const [after] = options.cursor == null ? [] : wellFormed(options.cursor).map(keyOfBatch);
-    if (options.cursor != null && !after) throw new ConfigurationError("This cursor did not come from batches.list(). Start again without it.");
+    if (options.cursor != null && !after)
+      throw new ConfigurationError("This cursor did not come from batches.list(). Start again without it.");
     const { records } = await backend.call((adapter) => adapter.scan({ prefix: BATCH_PREFIX, after, limit }));
-    const found = records.map(({ key, value }) => ({ id: key.slice(BATCH_PREFIX.length), batch: parseValue<Batch>(value) }));
+    const found = records.map(({ key, value }) => ({
+      id: key.slice(BATCH_PREFIX.length),
+      batch: parseValue<Batch>(value),
+    }));
     const keys = found.flatMap(({ id, batch }) => (batch?.isOpen ? keyOfProducer(id) : []));
     const producers = await backend.call((adapter) => adapter.read({ keys }));
     return {

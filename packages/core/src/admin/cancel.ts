@@ -39,7 +39,11 @@ export function noteCancelled(runtime: Runtime, job: StoredJob): void {
 export async function cancelUntracked(runtime: Runtime, id: string): Promise<void> {
   for await (const records of recordsUnder(runtime.backend, LEASE_PREFIX)) {
     const orders = records.map(({ key }) =>
-      runtime.channel.submit({ keys: [key], size: 0, apply: (draft) => giveOrders(draft, key.slice(LEASE_PREFIX.length), { cancel: [id] }) }),
+      runtime.channel.submit({
+        keys: [key],
+        size: 0,
+        apply: (draft) => giveOrders(draft, key.slice(LEASE_PREFIX.length), { cancel: [id] }),
+      }),
     );
     await Promise.all(orders);
   }

@@ -28,7 +28,9 @@ export interface JobDetails {
   /** What it last gave to `this.progress()`. */
   readonly progress: unknown;
   /** The names of its finished steps, and the one that it is in, with its cursor. */
-  readonly steps: { readonly done: readonly string[]; readonly current?: string; readonly cursor?: unknown } | undefined;
+  readonly steps:
+    | { readonly done: readonly string[]; readonly current?: string; readonly cursor?: unknown }
+    | undefined;
   /** The batch or workflow that it is a member of. */
   readonly batchId: string | undefined;
   /** How a finished job ended. */
@@ -36,7 +38,17 @@ export interface JobDetails {
 }
 
 export function detailsOf(job: StoredJob, codec: Codec): JobDetails {
-  const { executions = 0, crashes = 0, errors = [], order, progress, steps, batch, ending, finishedAt } = parseNotes(job.notes);
+  const {
+    executions = 0,
+    crashes = 0,
+    errors = [],
+    order,
+    progress,
+    steps,
+    batch,
+    ending,
+    finishedAt,
+  } = parseNotes(job.notes);
   const valueIn = (text: string | undefined) => (text === undefined ? undefined : read(text, job, codec)?.[0]);
   return {
     id: job.id,
@@ -54,7 +66,11 @@ export function detailsOf(job: StoredJob, codec: Codec): JobDetails {
     worker: job.state === "running" ? job.owner : undefined,
     blockedOn: job.state === "blocked" ? job.owner : undefined,
     progress: valueIn(progress),
-    steps: steps && { done: steps.done.map(([name]) => name), current: steps.current?.[0], cursor: valueIn(steps.current?.[1]) },
+    steps: steps && {
+      done: steps.done.map(([name]) => name),
+      current: steps.current?.[0],
+      cursor: valueIn(steps.current?.[1]),
+    },
     batchId: batch?.[0],
     ending,
   };

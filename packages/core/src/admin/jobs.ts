@@ -1,19 +1,19 @@
 import { BOUNDS, JOB_STATES, type JobQuery, type JobState, type StoredJob, UNTRACKED } from "../adapter/contract.ts";
 import type { Runtime } from "../app/runtime.ts";
-import type { ResultOptions } from "../enqueue/results.ts";
 import { arrive } from "../enqueue/arrival.ts";
+import type { ResultOptions } from "../enqueue/results.ts";
 import { ConfigurationError, JobStateError } from "../errors.ts";
 import { parseName, parseQueueName } from "../input/names.ts";
 import { checkOptions, parseChoice, parseInteger } from "../input/options.ts";
 import { show } from "../input/show.ts";
-import { STALE } from "../store/fold.ts";
-import { pagesOf } from "../store/pages.ts";
 import type { Write } from "../store/channel.ts";
 import type { Step } from "../store/draft.ts";
+import { STALE } from "../store/fold.ts";
 import { parseNotes } from "../store/notes.ts";
-import { cancelStep, cancelUntracked, noteCancelled } from "./cancel.ts";
+import { pagesOf } from "../store/pages.ts";
 import { leaveStep } from "../store/steps.ts";
 import { NO_CRASHES } from "../work/crashes.ts";
+import { cancelStep, cancelUntracked, noteCancelled } from "./cancel.ts";
 import { detailsOf, type JobDetails } from "./job-details.ts";
 
 export interface JobFilter {
@@ -48,7 +48,12 @@ const RETRY: Action = {
   defaultStates: ["dead"],
   step(job, { backend }) {
     const { steps } = parseNotes(job.notes);
-    const counters = { executions: undefined, retries: undefined, ...NO_CRASHES, steps: steps && { ...steps, resumptions: undefined } };
+    const counters = {
+      executions: undefined,
+      retries: undefined,
+      ...NO_CRASHES,
+      steps: steps && { ...steps, resumptions: undefined },
+    };
     const afresh = { ...counters, expiresAt: undefined, unreadable: undefined };
     return leaveStep(job, { place: arrive({}, backend), notes: job.state === "dead" ? afresh : undefined });
   },

@@ -32,7 +32,12 @@ export class WorkersAdmin {
         const stored = parseValue<LeaseValue>(value);
         if (!stored) continue;
         const { lease: _, orders: __, startedAt, ...state } = stored;
-        workers.push({ id: key.slice(LEASE_PREFIX.length), ...state, startedAt: new Date(startedAt), heartbeatAt: new Date(at) });
+        workers.push({
+          id: key.slice(LEASE_PREFIX.length),
+          ...state,
+          startedAt: new Date(startedAt),
+          heartbeatAt: new Date(at),
+        });
       }
     }
     return workers.sort((a, b) => Number(a.startedAt) - Number(b.startedAt));

@@ -1,9 +1,9 @@
+import { BatchesAdmin } from "../admin/batches.ts";
 import { JobsAdmin } from "../admin/jobs.ts";
 import { QueuesAdmin } from "../admin/queues.ts";
 import { RecurringAdmin } from "../admin/recurring.ts";
-import { BatchesAdmin } from "../admin/batches.ts";
-import { WorkersAdmin } from "../admin/workers.ts";
 import { readStats, type Stats } from "../admin/stats.ts";
+import { WorkersAdmin } from "../admin/workers.ts";
 import { ConfigurationError } from "../errors.ts";
 import { checkFunction, parseBoolean } from "../input/options.ts";
 import { callerFolder } from "../input/project.ts";

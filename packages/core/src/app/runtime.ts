@@ -1,9 +1,9 @@
 import type { JobWrite } from "../adapter/contract.ts";
-import { Scheduler } from "../recurring/scheduler.ts";
 import { Results } from "../enqueue/results.ts";
-import { Cancellations } from "../work/cancellations.ts";
+import { Scheduler } from "../recurring/scheduler.ts";
 import { Backend } from "../store/backend.ts";
 import { Channel } from "../store/channel.ts";
+import { Cancellations } from "../work/cancellations.ts";
 import type { StandIn } from "../work/lease.ts";
 import { Solitude } from "../work/solitude.ts";
 import { ThreadStandIn } from "../work/stand-in.ts";

@@ -40,7 +40,8 @@ export class Codec {
       // Counted on the way, so that something huge is refused before it is copied.
       leastSize += leastSizeOf(value);
       // A view's bytes are added when its buffer or its text comes by.
-      if (leastSize + (ArrayBuffer.isView(value) ? value.byteLength : 0) > this.#maxSize) throw this.#tooLarge(name, isArguments);
+      if (leastSize + (ArrayBuffer.isView(value) ? value.byteLength : 0) > this.#maxSize)
+        throw this.#tooLarge(name, isArguments);
       // devalue offers what this function returns straight back to it.
       if (value === args || value === lastSpecial) return undefined;
       if (Object(value) !== value && typeof value !== "symbol") return undefined;

@@ -50,11 +50,15 @@ export class Producer {
     checkOptions(options, [...CALLBACKS, "parent", "description"], where);
     const { parent } = options;
     if (parent !== undefined && !Array.isArray(parent?.ids)) {
-      throw new ConfigurationError(`A batch's parent must be a batch's handle, such as this.batch, but got ${show(parent)}.`);
+      throw new ConfigurationError(
+        `A batch's parent must be a batch's handle, such as this.batch, but got ${show(parent)}.`,
+      );
     }
     this.ids = [this.id, ...(parent?.ids ?? [])];
     if (this.ids.length > DEEPEST) {
-      throw new ConfigurationError(`Batches nest at most ${DEEPEST} deep. Add to an outer batch in place of nesting again.`);
+      throw new ConfigurationError(
+        `Batches nest at most ${DEEPEST} deep. Add to an outer batch in place of nesting again.`,
+      );
     }
     this.#runtime = runtime;
     this.#options = options;
@@ -79,7 +83,9 @@ export class Producer {
     }
     await this.#change(0, (draft) => {
       if (!draft.get<Batch>(keyOfBatch(id))?.isOpen) {
-        return new JobStateError(`The batch ${id} was given up as abandoned, because this process was silent for too long. Start a new one.`);
+        return new JobStateError(
+          `The batch ${id} was given up as abandoned, because this process was silent for too long. Start a new one.`,
+        );
       }
       draft.set(key, undefined);
       update(draft, id, (opened) => Object.assign(opened, { isOpen: undefined }));
@@ -113,7 +119,11 @@ export class Producer {
   }
 
   async #change(size: number, apply: (draft: Draft) => Error | undefined): Promise<void> {
-    const error = await this.#runtime.channel.submit({ keys: [rootKeyOf(this.ids), keyOfProducer(this.id)], size, apply });
+    const error = await this.#runtime.channel.submit({
+      keys: [rootKeyOf(this.ids), keyOfProducer(this.id)],
+      size,
+      apply,
+    });
     if (error) throw error;
     this.#runtime.wakeWorkers();
   }

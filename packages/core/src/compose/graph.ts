@@ -16,7 +16,11 @@ export interface Graph {
 /** Refuses an unknown dependency or a cycle. */
 export function planGraph(dependencies: readonly (readonly [name: string, after: readonly string[]])[]): Graph {
   const edges = dependencies.reduce((sum, [, after]) => sum + after.length, 0);
-  if (dependencies.length > MOST_JOBS || edges > MOST_EDGES || dependencies.some(([, after]) => after.length > MOST_PARENTS)) {
+  if (
+    dependencies.length > MOST_JOBS ||
+    edges > MOST_EDGES ||
+    dependencies.some(([, after]) => after.length > MOST_PARENTS)
+  ) {
     throw new ConfigurationError(
       `A workflow can have ${MOST_JOBS} jobs, ${MOST_PARENTS} parents for one job and ${MOST_EDGES} dependencies in all. Use a batch, or a job in between.`,
     );
@@ -27,7 +31,9 @@ export function planGraph(dependencies: readonly (readonly [name: string, after:
     const numberOf = (parent: string) => {
       const number = numbers.get(parent);
       if (number !== undefined) return number;
-      throw new ConfigurationError(`In the workflow, ${show(name)} comes after ${show(parent)}, but no job has that name. Add it, or correct the name.`);
+      throw new ConfigurationError(
+        `In the workflow, ${show(name)} comes after ${show(parent)}, but no job has that name. Add it, or correct the name.`,
+      );
     };
     return [...new Set(after.map(numberOf))].sort((a, b) => a - b);
   });
@@ -47,7 +53,10 @@ export function planGraph(dependencies: readonly (readonly [name: string, after:
   const unlessEmpty = <T>(list: T[] = []) => (list.length > 0 ? list : undefined);
   const nodes = names.map((name, number) => {
     const after = parents[number]?.map((parent) => [names[parent] as string, parent] as const);
-    return { node: { name, after: unlessEmpty(after), feeds: unlessEmpty(feeds[number]) }, join: waitsOn[number] as number };
+    return {
+      node: { name, after: unlessEmpty(after), feeds: unlessEmpty(feeds[number]) },
+      join: waitsOn[number] as number,
+    };
   });
   return { nodes, joins };
 }
@@ -57,7 +66,8 @@ function checkForCycle(names: readonly string[], parents: readonly (readonly num
   const children = names.map((): number[] => []);
   for (const [child, own] of parents.entries()) for (const parent of own) children[parent]?.push(child);
   const free = left.flatMap((count, number) => (count === 0 ? number : []));
-  for (const number of free) for (const child of children[number] ?? []) if (--(left[child] as number) === 0) free.push(child);
+  for (const number of free)
+    for (const child of children[number] ?? []) if (--(left[child] as number) === 0) free.push(child);
   if (free.length === names.length) return;
 
   // Each job that is left has a parent that is left, so following those must come round.

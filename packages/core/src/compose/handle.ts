@@ -6,7 +6,16 @@ import { type AnyBuiltJob, type BuiltJobs, checkJobs, prepareBulk } from "../enq
 import type { JobHandle } from "../enqueue/handle.ts";
 import { JobStateError } from "../errors.ts";
 import { rootKeyOf } from "../features/batch/index.ts";
-import { type Batch, CANCELLED_KEY, isOver, keyOfBatch, keyOfProducer, type Standing, standingOf, update } from "../features/batch/tally.ts";
+import {
+  type Batch,
+  CANCELLED_KEY,
+  isOver,
+  keyOfBatch,
+  keyOfProducer,
+  type Standing,
+  standingOf,
+  update,
+} from "../features/batch/tally.ts";
 import { parseValue } from "../store/draft.ts";
 import { STALE } from "../store/fold.ts";
 import { parseNotes } from "../store/notes.ts";
@@ -32,7 +41,8 @@ export function statusOf(id: string, batch: Batch, { now, records }: ReadResult)
   const producer = records.find(({ key }) => key === keyOfProducer(id));
   const stateOf = (): BatchStatus["state"] => {
     if (batch.isCancelled) return "cancelled";
-    if (batch.isAbandoned || (batch.isOpen && producer && producer.at + Number(producer.value) < now)) return "abandoned";
+    if (batch.isAbandoned || (batch.isOpen && producer && producer.at + Number(producer.value) < now))
+      return "abandoned";
     if (batch.isOpen) return "open";
     return pending > 0 ? "running" : standingOf(batch) === "succeeded" ? "succeeded" : "failed";
   };
@@ -110,7 +120,9 @@ export class BatchHandle {
     for (const state of ["blocked", "scheduled", "ready"] as const) {
       if (!(await hasPending())) return;
       for await (const page of pagesOf(backend, { state })) {
-        const members = page.filter(({ notes }) => notes.includes(this.id) && parseNotes(notes).batch?.includes(this.id));
+        const members = page.filter(
+          ({ notes }) => notes.includes(this.id) && parseNotes(notes).batch?.includes(this.id),
+        );
         const cancel = async (job: (typeof page)[number]) => {
           if ((await channel.submit(cancelStep(job, runtime))) !== STALE) noteCancelled(runtime, job);
         };

@@ -8,7 +8,8 @@ const JOBS_AT_ONCE = 200;
 /** A result that cannot be given throws when it is read, so that it does not stand in the way of the others. */
 export async function readParentResults({ runtime, saved }: Run): Promise<Record<string, unknown>> {
   const { node, batch: [workflow] = [] } = saved ?? {};
-  if (!runtime || !node || workflow === undefined) throw new JobStateError("parentResults() is for a job of a workflow, and this is none.");
+  if (!runtime || !node || workflow === undefined)
+    throw new JobStateError("parentResults() is for a job of a workflow, and this is none.");
   const results: Record<string, unknown> = {};
   for (const rest = [...(node.after ?? [])]; rest.length > 0; ) {
     const parents = rest.splice(0, JOBS_AT_ONCE).map(([name, number]) => ({ name, id: idOfNode(workflow, number) }));

@@ -14,7 +14,8 @@ import { type BatchOptions, Producer } from "./batch.ts";
 import { planGraph } from "./graph.ts";
 import { BatchHandle } from "./handle.ts";
 
-export type WorkflowNode<Name extends string = string> = AnyBuiltJob | { job: AnyBuiltJob; after?: Name | readonly Name[] };
+export type WorkflowNode<Name extends string = string> =
+  AnyBuiltJob | { job: AnyBuiltJob; after?: Name | readonly Name[] };
 
 type HandleOf<N> = (N extends { job: infer J } ? J : N) extends BuiltJob<infer C> ? JobHandle<C> : never;
 
@@ -23,7 +24,10 @@ export type WorkflowHandle<Nodes = Record<string, AnyBuiltJob>> = BatchHandle & 
 };
 
 /** Enqueues jobs that wait for one another. None runs until all are stored. */
-export async function workflow<Nodes extends Record<string, WorkflowNode>>(nodes: Nodes, options: BatchOptions = {}): Promise<WorkflowHandle<Nodes>> {
+export async function workflow<Nodes extends Record<string, WorkflowNode>>(
+  nodes: Nodes,
+  options: BatchOptions = {},
+): Promise<WorkflowHandle<Nodes>> {
   const runtime = currentRuntime();
   const producer = new Producer(runtime, options, "workflow()");
   const { id, ids } = producer;
@@ -32,7 +36,12 @@ export async function workflow<Nodes extends Record<string, WorkflowNode>>(nodes
   if (!runtime.backend.knowsTime) await runtime.backend.learnTime();
   const writes: JobWrite[] = [];
   for (const [number, { node, join }] of graph.nodes.entries()) {
-    const write = await prepareBuilt(runtime, entries[number]?.job as AnyBuiltJob, { batch: ids, node, keep: NODE_KEEP }, idOfNode(id, number));
+    const write = await prepareBuilt(
+      runtime,
+      entries[number]?.job as AnyBuiltJob,
+      { batch: ids, node, keep: NODE_KEEP },
+      idOfNode(id, number),
+    );
     writes.push(held(write, keyOfJoin(id, join), runtime.backend.now()));
   }
 
@@ -40,7 +49,11 @@ export async function workflow<Nodes extends Record<string, WorkflowNode>>(nodes
   const fill = async () => {
     const joins = graph.joins.map((parents, join) => {
       const key = keyOfJoin(id, join);
-      return runtime.channel.submit({ keys: [key], size: 0, apply: (draft) => draft.set(key, { left: parents || 1 } satisfies Join) });
+      return runtime.channel.submit({
+        keys: [key],
+        size: 0,
+        apply: (draft) => draft.set(key, { left: parents || 1 } satisfies Join),
+      });
     });
     await Promise.all(joins);
     handles = await storeAll(runtime, writes);
@@ -53,7 +66,9 @@ export async function workflow<Nodes extends Record<string, WorkflowNode>>(nodes
 
 function parseNodes(nodes: Record<string, WorkflowNode>) {
   if (typeof nodes !== "object" || nodes === null || Symbol.iterator in nodes) {
-    throw new ConfigurationError(`workflow takes an object of jobs by name, such as { a: A.build(), b: { job: B.build(), after: ["a"] } }.`);
+    throw new ConfigurationError(
+      `workflow takes an object of jobs by name, such as { a: A.build(), b: { job: B.build(), after: ["a"] } }.`,
+    );
   }
   return Object.entries(nodes).map(([name, node]) => {
     const what = `The workflow's job ${show(name)}`;
@@ -61,7 +76,8 @@ function parseNodes(nodes: Record<string, WorkflowNode>) {
     if ((node as AnyBuiltJob)?.definition) return { name, job: node as AnyBuiltJob, after: [] };
     checkOptions(node, ["job", "after"], what);
     const { job, after = [] } = node as Exclude<WorkflowNode, AnyBuiltJob>;
-    if (!job?.definition) throw new ConfigurationError(`${what} must be made with MyJob.build(), but got ${show(job)}.`);
+    if (!job?.definition)
+      throw new ConfigurationError(`${what} must be made with MyJob.build(), but got ${show(job)}.`);
     return { name, job, after: Array.isArray(after) ? (after as string[]) : [after as string] };
   });
 }

@@ -1,5 +1,11 @@
 import type { Rerun, Run } from "../define/run.ts";
-import { ContinuationError, InterruptedError, InvalidStepError, ResumeLimitError, SerializationError } from "../errors.ts";
+import {
+  ContinuationError,
+  InterruptedError,
+  InvalidStepError,
+  ResumeLimitError,
+  SerializationError,
+} from "../errors.ts";
 import { parseName } from "../input/names.ts";
 import { checkFunction, checkOptions, parseBoolean } from "../input/options.ts";
 import { show } from "../input/show.ts";
@@ -34,7 +40,11 @@ export class Continuation {
     this.steps = saved ? { ...saved, done: [...saved.done], resumptions: (saved.resumptions ?? 0) + 1 } : { done: [] };
   }
 
-  async step<Cursor>(typed: string, options: StepOptions<Cursor>, work: (step: Step<Cursor>) => unknown): Promise<unknown> {
+  async step<Cursor>(
+    typed: string,
+    options: StepOptions<Cursor>,
+    work: (step: Step<Cursor>) => unknown,
+  ): Promise<unknown> {
     const name = parseName(typed, "A step's name");
     checkOptions(options, ["start", "isolated"], "step()");
     checkFunction(work, "A step's work");
@@ -50,7 +60,8 @@ export class Continuation {
     const start = isResumed ? this.#decode(current[1]) : (options.start ?? null);
     let last = isResumed ? current[1] : this.#encode(start, `The cursor of the step ${show(name)}`);
     const step = new Step(name, start as Cursor, isResumed, async (cursor, isSet) => {
-      if (this.#inStep !== name) throw new InvalidStepError(`The step ${show(name)} has ended. Await each of its checkpoints.`);
+      if (this.#inStep !== name)
+        throw new InvalidStepError(`The step ${show(name)} has ended. Await each of its checkpoints.`);
       const text = this.#encode(cursor, `The cursor of the step ${show(name)}`);
       if (text !== last && !this.interruption) {
         last = text;
@@ -84,10 +95,13 @@ export class Continuation {
   /** What an error of this run means. One that comes after progress resumes the job. */
   judge(error: unknown): { error: unknown; resume?: Rerun; isFinal?: boolean } {
     const { afterErrors, settings } = this.#run.definition.resuming;
-    if (error instanceof ContinuationError || (error !== undefined && error === this.#unstorable)) return { error, isFinal: true };
+    if (error instanceof ContinuationError || (error !== undefined && error === this.#unstorable))
+      return { error, isFinal: true };
     if (!this.#hasProgress || !afterErrors) return { error };
     const limit = this.limitError(error);
-    return limit ? { error: limit, isFinal: true } : { error, resume: { settings: { ...settings, wait: settings?.wait ?? WAIT_AFTER_ERROR } } };
+    return limit
+      ? { error: limit, isFinal: true }
+      : { error, resume: { settings: { ...settings, wait: settings?.wait ?? WAIT_AFTER_ERROR } } };
   }
 
   /** Set if the job may not be resumed again. */
@@ -100,8 +114,10 @@ export class Continuation {
 
   /** Returns the step's place in the order. */
   #meet(name: string): number {
-    const fail = (problem: string) => new InvalidStepError(`The step ${show(name)} of ${this.#run.definition.jobName} ${problem}.`);
-    if (this.#inStep !== undefined) throw fail(`began inside the step ${show(this.#inStep)}. Await each step before the next`);
+    const fail = (problem: string) =>
+      new InvalidStepError(`The step ${show(name)} of ${this.#run.definition.jobName} ${problem}.`);
+    if (this.#inStep !== undefined)
+      throw fail(`began inside the step ${show(this.#inStep)}. Await each step before the next`);
     if (this.#met.has(name)) throw fail("has been met already in this run. Give each step its own name");
     if (this.#met.size === MOST_STEPS) throw fail(`is one more than ${MOST_STEPS}. Use one step with a cursor`);
     const { done } = this.steps;

@@ -25,7 +25,9 @@ export async function each<Item, Cursor>(
 ): Promise<void> {
   checkFunction(work, "each's work");
   if (Object(items) !== items || items instanceof Promise) {
-    throw new ConfigurationError("each() takes an iterable, a function that gives one, or { after, cursorOf }. Await a promise first.");
+    throw new ConfigurationError(
+      "each() takes an iterable, a function that gives one, or { after, cursorOf }. Await a promise first.",
+    );
   }
   if (typeof items === "function" || isSequence(items)) {
     await continuation.step(name, { start: 0 }, (step) => byCount(step, items as Items<Item>, work));

@@ -18,9 +18,15 @@ interface Statics {
 
 export function resumingOf(jobClass: object, className: string): Resuming {
   const { maxResumptions, resumeOptions, resumeErrorsAfterAdvancing = true } = jobClass as Statics;
-  if (resumeOptions?.waitUntil) throw new ConfigurationError(`The resumeOptions of ${className} cannot have waitUntil. Use wait.`);
+  if (resumeOptions?.waitUntil)
+    throw new ConfigurationError(`The resumeOptions of ${className} cannot have waitUntil. Use wait.`);
   return {
-    most: parseInteger(maxResumptions ?? Number.MAX_SAFE_INTEGER, 0, Number.MAX_SAFE_INTEGER, `The maxResumptions of ${className}`),
+    most: parseInteger(
+      maxResumptions ?? Number.MAX_SAFE_INTEGER,
+      0,
+      Number.MAX_SAFE_INTEGER,
+      `The maxResumptions of ${className}`,
+    ),
     settings: resumeOptions && applyOptions({}, resumeOptions, `The resumeOptions of ${className}`),
     afterErrors: parseBoolean(resumeErrorsAfterAdvancing, `The resumeErrorsAfterAdvancing of ${className}`),
   };

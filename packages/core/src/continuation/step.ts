@@ -16,7 +16,12 @@ export class Step<Cursor> {
   #cursor: Cursor;
   readonly #store: (cursor: Cursor, isSet: boolean) => Promise<void>;
 
-  constructor(name: string, cursor: Cursor, isResumed: boolean, store: (cursor: Cursor, isSet: boolean) => Promise<void>) {
+  constructor(
+    name: string,
+    cursor: Cursor,
+    isResumed: boolean,
+    store: (cursor: Cursor, isSet: boolean) => Promise<void>,
+  ) {
     this.name = name;
     this.isResumed = isResumed;
     this.#cursor = cursor;

@@ -90,7 +90,14 @@ function define(jobClass: JobClass): Definition {
     .reduce(inherit, none());
   const { limits, rates, unique, debounce, order, tenant, circuit } = declarations;
   const hasFeatures = [...limits, ...rates, unique, debounce, order, tenant, circuit].some(Boolean);
-  return { ...declarations, hasFeatures, jobClass, jobName: nameOf(jobClass, lineage), schema: schemaOf(jobClass), resuming: resumingOf(jobClass, classNameOf(jobClass)) };
+  return {
+    ...declarations,
+    hasFeatures,
+    jobClass,
+    jobName: nameOf(jobClass, lineage),
+    schema: schemaOf(jobClass),
+    resuming: resumingOf(jobClass, classNameOf(jobClass)),
+  };
 }
 
 function inherit(parent: Declarations, own: Declarations): Declarations {

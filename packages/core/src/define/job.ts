@@ -276,14 +276,22 @@ export abstract class Job {
 
   /** Runs `work` unless an earlier run has finished this step, and resolves to what it returned in either case. */
   step<T>(name: string, work: (step: Step<unknown>) => T): Promise<Awaited<T>>;
-  step<T, Cursor = unknown>(name: string, options: StepOptions<Cursor>, work: (step: Step<Cursor>) => T): Promise<Awaited<T>>;
+  step<T, Cursor = unknown>(
+    name: string,
+    options: StepOptions<Cursor>,
+    work: (step: Step<Cursor>) => T,
+  ): Promise<Awaited<T>>;
   step(name: string, ...rest: unknown[]): Promise<unknown> {
     const [options, work] = rest.length > 1 ? rest : [{}, rest[0]];
     return continuationOf(startedRunOf(this, "step")).step(name, options as never, work as never);
   }
 
   /** A step that does `work` for each item, with a checkpoint after each. */
-  each<Item, Cursor>(name: string, items: Items<Item> | Pager<Item, Cursor>, work: (item: Item) => unknown): Promise<void> {
+  each<Item, Cursor>(
+    name: string,
+    items: Items<Item> | Pager<Item, Cursor>,
+    work: (item: Item) => unknown,
+  ): Promise<void> {
     return each(continuationOf(startedRunOf(this, "each")), name, items, work);
   }
 

@@ -1,8 +1,8 @@
 import type { JobWrite } from "../adapter/contract.ts";
 import type { Runtime } from "../app/runtime.ts";
+import type { Continuation } from "../continuation/continuation.ts";
 import { JobwrightError } from "../errors.ts";
 import { parsePriority, parseQueueName } from "../input/names.ts";
-import type { Continuation } from "../continuation/continuation.ts";
 import type { Notes } from "../store/notes.ts";
 import type { Definition } from "./definition.ts";
 import type { Settings } from "./enqueue-options.ts";

@@ -29,7 +29,11 @@ export function checkJobs(jobs: unknown, what: string): void {
 }
 
 /** Checks an array whole. Returns the function that stores the jobs, as members of `batch` if there is one. */
-export async function prepareBulk(runtime: Runtime, jobs: BuiltJobs, batch?: Notes["batch"]): Promise<() => Promise<JobHandle[] | number>> {
+export async function prepareBulk(
+  runtime: Runtime,
+  jobs: BuiltJobs,
+  batch?: Notes["batch"],
+): Promise<() => Promise<JobHandle[] | number>> {
   if (!Array.isArray(jobs)) return () => enqueueStream(runtime, jobs, batch);
   const writes: JobWrite[] = [];
   for (const job of jobs) {
@@ -61,8 +65,14 @@ async function enqueueStream(runtime: Runtime, jobs: BuiltJobs, batch: Notes["ba
   return loader.finish();
 }
 
-export function prepareBuilt(runtime: Runtime, job: AnyBuiltJob, notes?: Notes, id?: string): JobWrite | Promise<JobWrite> {
-  if (!job?.definition) throw new ConfigurationError(`Expected one of the jobs made with MyJob.build(), but got ${show(job)}.`);
+export function prepareBuilt(
+  runtime: Runtime,
+  job: AnyBuiltJob,
+  notes?: Notes,
+  id?: string,
+): JobWrite | Promise<JobWrite> {
+  if (!job?.definition)
+    throw new ConfigurationError(`Expected one of the jobs made with MyJob.build(), but got ${show(job)}.`);
   const run = beginEnqueue(runtime, job.definition, job.arguments, job.settings);
   if (id) run.id = id;
   return prepare(runtime, run, notes);

@@ -1,11 +1,11 @@
 import { isPlain, type JobState } from "../adapter/contract.ts";
 import { JobsAdmin } from "../admin/jobs.ts";
 import type { Runtime } from "../app/runtime.ts";
+import type { AnyJob, Result } from "../define/types.ts";
 import { ConfigurationError } from "../errors.ts";
 import { show } from "../input/show.ts";
-import type { ResultOptions } from "./results.ts";
-import type { AnyJob, Result } from "../define/types.ts";
 import type { Entry } from "../store/steps.ts";
+import type { ResultOptions } from "./results.ts";
 
 /** What enqueueing a job of class `C` returns. */
 export class JobHandle<C extends AnyJob = AnyJob> {

@@ -112,7 +112,12 @@ export class Results {
     const due: string[] = [];
     for (const [id, waiters] of this.#waiters) {
       // Those that are nearly due come along, so that many waiters make few polls.
-      if (![...waiters].some(({ lookAt, since }) => lookAt <= now + Math.min((now - since) * PATIENCE, LONGEST_POLL) / 2 + 1)) continue;
+      if (
+        ![...waiters].some(
+          ({ lookAt, since }) => lookAt <= now + Math.min((now - since) * PATIENCE, LONGEST_POLL) / 2 + 1,
+        )
+      )
+        continue;
       due.push(id);
       for (const waiter of waiters) {
         const pause = Math.min(Math.max((now - waiter.since) * PATIENCE, SHORTEST_POLL), LONGEST_POLL);
@@ -133,7 +138,9 @@ export class Results {
     let failure: unknown;
     try {
       // Briefly, so that an outage does not keep a waiter long past its timeout.
-      const found = await backend.call((adapter) => adapter.read({ ids }), { deadline: performance.now() + LONGEST_POLL * 4 });
+      const found = await backend.call((adapter) => adapter.read({ ids }), {
+        deadline: performance.now() + LONGEST_POLL * 4,
+      });
       jobs = new Map(found.jobs.map((job) => [job.id, job]));
     } catch (error) {
       failure = error;
@@ -145,7 +152,10 @@ export class Results {
           const result = jobs && resultIn(jobs.get(id), id, config.codec);
           if (result) waiter.resolve(result.value);
           else if (performance.now() >= waiter.deadline) {
-            throw failure ?? new TimeoutError(`Job ${id} has not ended after ${waiter.timeout} ms. It goes on, so you can wait again.`);
+            throw (
+              failure ??
+              new TimeoutError(`Job ${id} has not ended after ${waiter.timeout} ms. It goes on, so you can wait again.`)
+            );
           }
         } catch (error) {
           waiter.reject(error);

@@ -1,5 +1,4 @@
 import { batches } from "./batch/index.ts";
-import { workflows } from "./workflow/index.ts";
 import { circuitBreaker } from "./circuit.ts";
 import { concurrencyLimit } from "./concurrency/index.ts";
 import { debouncing } from "./debounce.ts";
@@ -8,6 +7,7 @@ import type { Feature } from "./feature.ts";
 import { ordering } from "./order.ts";
 import { rateLimit } from "./rate/index.ts";
 import { uniqueness } from "./unique.ts";
+import { workflows } from "./workflow/index.ts";
 
 /**
  * The order matters. At an enqueue, each may change when or where the job waits, and later ones see that. At a claim,

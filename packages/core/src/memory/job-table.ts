@@ -1,4 +1,3 @@
-import sortedBtree from "sorted-btree";
 import {
   JOB_STATES,
   type JobPage,
@@ -9,9 +8,8 @@ import {
 } from "../adapter/contract.ts";
 import { compareText, compareTurns } from "../adapter/order.ts";
 import { RefusedError } from "../errors.ts";
+import { BTree } from "./btree.ts";
 import { sizeOfJob } from "./size.ts";
-
-const BTree = sortedBtree.default;
 
 type Position = Pick<StoredJob, "id" | "queue" | "owner" | "priority" | "rank" | "at">;
 type Index = InstanceType<typeof BTree<Position, StoredJob>>;

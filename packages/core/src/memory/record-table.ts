@@ -1,9 +1,7 @@
-import sortedBtree from "sorted-btree";
 import type { ScanRequest, StoredRecord } from "../adapter/contract.ts";
 import { compareText } from "../adapter/order.ts";
+import { BTree } from "./btree.ts";
 import { sizeOfRecord } from "./size.ts";
-
-const BTree = sortedBtree.default;
 
 const isLive = (record: StoredRecord, now: number) => record.expiresAt === null || record.expiresAt > now;
 

@@ -1,4 +1,3 @@
-import sortedBtree from "sorted-btree";
 import {
   BOUNDS,
   type Change,
@@ -18,10 +17,9 @@ import {
   type StoredRecord,
 } from "../adapter/contract.ts";
 import { compareTurns, queuesFor } from "../adapter/order.ts";
+import { BTree } from "./btree.ts";
 import { JobTable } from "./job-table.ts";
 import { RecordTable } from "./record-table.ts";
-
-const BTree = sortedBtree.default;
 
 interface Contents {
   readonly jobs: readonly StoredJob[];

@@ -37,7 +37,12 @@ export function destinationOf(runtime: Runtime, job: StoredJob, verdict: Verdict
 }
 
 /** Where a job that has ended is kept. Undefined if it is simply deleted. */
-export function restingPlaceOf(runtime: Runtime, job: StoredJob, verdict: Verdict, hasRun: boolean): Destination | undefined {
+export function restingPlaceOf(
+  runtime: Runtime,
+  job: StoredJob,
+  verdict: Verdict,
+  hasRun: boolean,
+): Destination | undefined {
   const { keepFinished } = runtime.config;
   if (keepFinished === 0 && !job.notes.includes('"keep":')) return undefined;
   const earlier = parseNotes(job.notes);
@@ -45,7 +50,10 @@ export function restingPlaceOf(runtime: Runtime, job: StoredJob, verdict: Verdic
   const delay = Math.max(earlier.keep ?? 0, keepFinished);
   if (delay === 0) return undefined;
   const ended = { ending: verdict.outcome as Ending, finishedAt: runtime.backend.now(), result: verdict.result };
-  return { place: { state: "finished", delay }, notes: { ...(hasRun && notesAfter(runtime, verdict, earlier)), ...ended, steps: undefined } };
+  return {
+    place: { state: "finished", delay },
+    notes: { ...(hasRun && notesAfter(runtime, verdict, earlier)), ...ended, steps: undefined },
+  };
 }
 
 /** Checks and serializes the new arguments of a `retryJob`, as an enqueue would. */

@@ -62,11 +62,14 @@ export class Settler {
     const isHandedBack = outcome === "interrupted" && !rerun;
     const destination = ending
       ? restingPlaceOf(runtime, job, verdict, ending !== "cancelled")
-      : isHandedBack ? undefined : destinationOf(runtime, job, verdict);
+      : isHandedBack
+        ? undefined
+        : destinationOf(runtime, job, verdict);
     const { at, delay } = destination?.place ?? {};
     const waitMs = rerun && (at ? Math.max(0, at - runtime.backend.now()) : delay);
     const step = isHandedBack ? handBackWrite(job, null) : leaveStep(job, destination, report);
-    const announce = () => this.#announce(verdict, { job: infoOf(job, run.executions), error: failure?.error, durationMs, waitMs });
+    const announce = () =>
+      this.#announce(verdict, { job: infoOf(job, run.executions), error: failure?.error, durationMs, waitMs });
     this.#store(job, step, announce, verdict);
   }
 
@@ -86,10 +89,11 @@ export class Settler {
         }
         this.ended();
       },
-      reject: (error) => this.#later(error, () => {
-        this.checkCancelled(job, verdict);
-        this.ended();
-      }),
+      reject: (error) =>
+        this.#later(error, () => {
+          this.checkCancelled(job, verdict);
+          this.ended();
+        }),
     });
   }
 

@@ -15,8 +15,8 @@ import type { Channel } from "../store/channel.ts";
 import { type Notes, parseNotes } from "../store/notes.ts";
 import { crashError, isCondemned } from "./crashes.ts";
 import { Journal } from "./journal.ts";
-import type { RunnerParts } from "./runner.ts";
 import { perform } from "./perform.ts";
+import type { RunnerParts } from "./runner.ts";
 import { killedError, type TimeWatcher } from "./time-limit.ts";
 
 const NO_ARGUMENTS: unknown[] = Object.freeze([]) as never;
@@ -156,7 +156,10 @@ export class Execution extends Run {
     const { error, resume, isFinal } = this.continuation?.judge(thrown) ?? { error: thrown };
     const { retries } = this.notes;
     const retriesUnmatched = isLoaded && !isFinal;
-    return this.#checkRerun(job, await rescue({ run: this, job: job ?? this.view(), error, retries, retriesUnmatched, resume }));
+    return this.#checkRerun(
+      job,
+      await rescue({ run: this, job: job ?? this.view(), error, retries, retriesUnmatched, resume }),
+    );
   }
 
   /** New arguments or a new queue that cannot be stored kill the job, which keeps its old ones. */

@@ -76,11 +76,16 @@ export class Journal {
     const interrupt = (job: unknown) => {
       const isCancelled = typeof job === "object" && parseNotes((job as StoredJob).notes).cancelled;
       this.#execution.interrupt(
-        isCancelled ? new CancelledError("The job has been cancelled.") : new InterruptedError("The job was given to another worker."),
+        isCancelled
+          ? new CancelledError("The job has been cancelled.")
+          : new InterruptedError("The job was given to another worker."),
       );
       for (const waiter of this.#waiting.splice(0)) waiter.resolve(false);
       then();
     };
-    this.#channel.push({ keys: [], size: 0, apply: (draft) => draft.job(id) }, { resolve: interrupt, reject: () => interrupt(undefined) });
+    this.#channel.push(
+      { keys: [], size: 0, apply: (draft) => draft.job(id) },
+      { resolve: interrupt, reject: () => interrupt(undefined) },
+    );
   }
 }

@@ -16,7 +16,10 @@ export async function prune({ backend, channel, config }: Runtime): Promise<bool
   const deadline = performance.now() + config.lease / 8;
   // The backend's own time, so that a wrong clock here deletes nothing early.
   const { now } = await backend.call((adapter) => adapter.read({}));
-  for (const query of [{ state: "dead", until: now - DEAD_RETENTION }, { state: "finished", until: now }] as const) {
+  for (const query of [
+    { state: "dead", until: now - DEAD_RETENTION },
+    { state: "finished", until: now },
+  ] as const) {
     for await (const jobs of pagesOf(backend, query)) {
       await Promise.all(jobs.map((job) => channel.submit(pruneStep(job))));
       if (performance.now() > deadline) return true;

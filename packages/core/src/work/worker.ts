@@ -9,14 +9,14 @@ import { FEATURES } from "../features/index.ts";
 import { type Duration, parseDuration } from "../input/duration.ts";
 import { checkOptions } from "../input/options.ts";
 import { endsWithin } from "../store/deadline.ts";
+import type { Notes } from "../store/notes.ts";
+import { parseNotes } from "../store/notes.ts";
 import { Chores } from "./chores.ts";
 import type { Execution } from "./execution.ts";
 import { Heartbeat } from "./heartbeat.ts";
 import { Lane } from "./lane.ts";
 import { Lease, type Orders, type WorkerState } from "./lease.ts";
 import { LOOK_EVERY, Lookout } from "./lookout.ts";
-import type { Notes } from "../store/notes.ts";
-import { parseNotes } from "../store/notes.ts";
 import type { Overseer } from "./overseer.ts";
 import type { Pool } from "./pool.ts";
 import { recoverOrphans } from "./recovery.ts";
@@ -100,7 +100,12 @@ export class Worker implements EmbeddedWorker {
       lease.distrust();
       this.#heartbeat.beatNow();
     };
-    this.#lookout = new Lookout(runtime, lease, () => this.runningCount > 0, () => this.#heartbeat.beatNow());
+    this.#lookout = new Lookout(
+      runtime,
+      lease,
+      () => this.runningCount > 0,
+      () => this.#heartbeat.beatNow(),
+    );
     const observed = (records: readonly StoredRecord[]) => this.#lookout.observed(records);
     const parts = { runtime, pool, lease, overseer, abandoned: this.#abandoned.signal, leaseIsGone, observed };
     this.#lanes = pool.reserved ? [new Lane(parts), new Lane(parts, pool.reserved.priority)] : [new Lane(parts)];

@@ -30,7 +30,8 @@ export function abandon(draft: Draft, id: string): void {
 
 /** Counts each member once, in the change that stores or ends it. */
 export const batches: Feature = {
-  keys: (moment, _, { batch }) => (batch && (moment === "enqueue" || moment === "leave") ? [rootKeyOf(batch)] : undefined),
+  keys: (moment, _, { batch }) =>
+    batch && (moment === "enqueue" || moment === "leave") ? [rootKeyOf(batch)] : undefined,
 
   refuses: (draft, _, { batch }) => batch && closedError(draft, batch[0] as string),
 

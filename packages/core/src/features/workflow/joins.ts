@@ -39,7 +39,11 @@ export function spread(draft: Draft, cause: string, work: Spread): void {
 }
 
 export function breakAllJoins(draft: Draft, workflow: string, count: number): void {
-  spread(draft, `${workflow}.all`, { workflow, joins: Array.from({ length: count }, (_, join) => join), isBreak: true });
+  spread(draft, `${workflow}.all`, {
+    workflow,
+    joins: Array.from({ length: count }, (_, join) => join),
+    isBreak: true,
+  });
 }
 
 export function resume(key: string) {

@@ -1,0 +1,176 @@
+import { expect, test } from "vitest";
+import { gate, jobClass, openApp, times, until } from "../worker/support.ts";
+
+async function setUp(perform, statics = {}, declare = (_job) => {}) {
+  const log = [];
+  const Task = Object.assign(
+    jobClass("task", function () {
+      return perform.call(this, log);
+    }),
+    statics,
+  );
+  declare(Task);
+  const app = openApp({ jobs: [Task] });
+  const { id } = await Task.performLater();
+  /** Runs the job whenever it is due, and at once if it is not. */
+  async function finish(rounds = 10) {
+    for (let round = 0; round < rounds; round++) {
+      await app.drain();
+      const job = await app.jobs.get(id);
+      if (job?.state !== "scheduled" || round === rounds - 1) return job;
+      await app.jobs.retry(id);
+    }
+  }
+  return { Task, app, id, log, finish };
+}
+
+function fail(error = new Error("oops")) {
+  throw error;
+}
+
+test("a later run gets a finished step's value exactly, and starts the unfinished one at its cursor", async () => {
+  const { log, finish } = await setUp(async function (log) {
+    const value = await this.step("one", () => log.push("one") && new Map([[1n, new Date(5)]]));
+    await this.step("two", { start: 10 }, async (step) => {
+      log.push([value, step.cursor, step.isResumed]);
+      await step.advance();
+      if (this.executions === 1) fail();
+    });
+  });
+  expect(await finish()).toBeUndefined();
+  const value = new Map([[1n, new Date(5)]]);
+  expect(log).toEqual(["one", [value, 10, false], [value, 11, true]]);
+});
+
+test("an error after progress resumes without an attempt, and one without progress meets the rules", async () => {
+  const { finish } = await setUp(
+    function () {
+      return this.step("count", { start: 0 }, async (step) => fail(step.cursor < 3 ? await step.advance() : undefined));
+    },
+    {},
+    (job) => job.retryOn(Error, { attempts: 2 }),
+  );
+  expect(await finish()).toMatchObject({ state: "dead", executions: 5, steps: { current: "count", cursor: 3 } });
+});
+
+test.each([
+  ["discardOn wins over resuming", {}, (job) => job.discardOn(Error), undefined],
+  [
+    "resuming can be turned off",
+    { resumeErrorsAfterAdvancing: false },
+    (job) => job.retryOn(Error, { attempts: 1 }),
+    "dead",
+  ],
+])("%s", async (_, statics, declare, state) => {
+  const perform = async function () {
+    await this.step("one", () => {});
+    fail();
+  };
+  expect((await (await setUp(perform, statics, declare)).finish(1))?.state).toBe(state);
+});
+
+test("changing a cursor in place is stored by a checkpoint, but is no progress", async () => {
+  const perform = function () {
+    return this.step("list", { start: [] }, async (step) => {
+      step.cursor.push(1);
+      fail(await step.checkpoint());
+    });
+  };
+  const { finish } = await setUp(perform, {}, (job) => job.retryOn(Error, { attempts: 1 }));
+  expect(await finish()).toMatchObject({ state: "dead", executions: 1, steps: { cursor: [1] } });
+});
+
+test("an interruption is no failure even if it is caught, and afterPerform waits for the end", async () => {
+  const { open, opened } = gate();
+  const { app, id, log, finish } = await setUp(
+    async function (log) {
+      const visit = async (item) => log.push(item) === 1 && (await opened);
+      await this.each("items", ["a", "b"], visit).catch(() => log.push("caught"));
+      await this.step("last", () => log.push("last")).catch(() => {});
+    },
+    {},
+    (job) => job.afterPerform(() => log.push("after")),
+  );
+  const worker = await app.work();
+  await until(() => expect(log).toEqual(["a"]));
+  const stopped = worker.stop();
+  open();
+  await stopped;
+  expect(await app.jobs.get(id)).toMatchObject({ state: "ready", executions: 0, errors: [] });
+  await finish();
+  expect(log).toEqual(["a", "caught", "b", "last", "after"]);
+});
+
+test("an item that returns early on a timeout is not counted as done", async () => {
+  const perform = function (log) {
+    return this.each("items", ["a", "b"], async (item) => {
+      if (log.push(item) === 2) await new Promise((resolve) => this.signal.addEventListener("abort", resolve));
+    });
+  };
+  const { log, finish } = await setUp(perform, {}, (job) => job.timeoutAfter("300ms"));
+  expect([await finish(), log]).toEqual([undefined, ["a", "b", "b"]]);
+});
+
+async function isolating(log) {
+  log.push("run");
+  for (const name of "abc") await this.step(name, { isolated: name === "b" }, () => log.push(name));
+}
+
+test("an isolated step has a run of its own, and resumeOptions say when and where the next is", async () => {
+  const { log, finish } = await setUp(isolating, { resumeOptions: { wait: "1h", queue: "slow" } });
+  expect(await finish(1)).toMatchObject({ state: "scheduled", queue: "slow", errors: [] });
+  await finish();
+  expect(log).toEqual(["run", "a", "run", "b", "run", "c"]);
+});
+
+test.each([
+  [2, undefined],
+  [1, "ResumeLimitError"],
+])("a job that needs three runs, with maxResumptions %i", async (maxResumptions, error) => {
+  const { finish } = await setUp(isolating, { maxResumptions });
+  expect((await finish())?.errors[0].name).toBe(error);
+});
+
+test("each pages from its cursor through an async source, and performNow runs all steps at once", async () => {
+  async function* after(cursor) {
+    yield* ["x", "y", "z"].filter((item) => item > (cursor ?? ""));
+  }
+  const { Task, log, finish } = await setUp(async function (log) {
+    await this.each("items", { after, cursorOf: (item) => item }, (item) => log.push(item) === 2 && fail());
+    return this.step("own run", { isolated: true }, () => "done");
+  });
+  await finish();
+  expect([await Task.performNow(), log.join("")]).toEqual(["done", "xyyzxyz"]);
+});
+
+test("a step whose error was caught is tried again in its place", async () => {
+  const { log, finish } = await setUp(async function (log) {
+    await this.step("optional", () => fail(log.push("optional"))).catch(() => {});
+    await this.step("next", () => log.push("next"));
+    if (this.executions === 1) fail();
+  });
+  expect([await finish(), log]).toEqual([undefined, ["optional", "next", "optional"]]);
+});
+
+const nothing = () => {};
+test.each([
+  ["has been met already", (job) => job.step("a", nothing).then(() => job.step("a", nothing))],
+  ["began inside the step", (job) => job.step("a", () => job.step("b", nothing))],
+  ["where an earlier run had", (job) => job.step(`a${job.executions}`, nothing).then(() => fail())],
+  ["cannot advance from null", (job) => job.step("a", (step) => step.advance())],
+  ["cannot advance from 1.5", (job) => job.step("a", { start: 1.5 }, (step) => step.advance())],
+  [
+    'The result of the step "a" cannot be stored: value.call is a function',
+    (job) => job.step("a", () => ({ call: fail })),
+  ],
+  [
+    "is one more than 1000",
+    (job) => times(1001, String).reduce((last, _, n) => last.then(() => job.step(`${n}`, nothing)), Promise.resolve()),
+  ],
+])("a job is dead at once if a step %s", async (message, perform) => {
+  const { finish } = await setUp(function () {
+    return perform(this);
+  });
+  const job = await finish(2);
+  expect([job.state, job.errors.at(-1).message]).toEqual(["dead", expect.stringContaining(message)]);
+});
