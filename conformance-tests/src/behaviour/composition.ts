@@ -1,6 +1,7 @@
 import { type BatchHandle, type BatchStatus, batch, workflow } from "@jobwright/core";
 import { expect } from "vitest";
 import type { Case } from "../harness/cases.ts";
+import { failureOf } from "../harness/failure.ts";
 import { range, sorted } from "../harness/lists.ts";
 import { childScript } from "../harness/processes.ts";
 import { SHORT_LEASE, Stage } from "../harness/stage.ts";
@@ -97,7 +98,7 @@ export function compositionCases(test: Case): void {
     stage.ledger.open();
     await stage.started("b finish");
     await reaches(handle, { state: "failed", total: 3, progress: 1 });
-    await expect(handle.add(part("late"))).rejects.toThrow("has finished");
+    expect((await failureOf(handle.add(part("late"))))?.message).toContain("has finished");
     isDown = false;
     await stage.app.jobs.retry({ state: "dead" });
     await stage.started("b success");
@@ -154,7 +155,7 @@ export function compositionCases(test: Case): void {
     await stage.holds({ dead: 2, blocked: 2 });
     await leaveTime(100);
     await cancelled.cancel();
-    await expect(cancelled.jobs.child.result()).rejects.toMatchObject({ name: "CancelledError" });
+    expect(await failureOf(cancelled.jobs.child.result())).toMatchObject({ name: "CancelledError" });
     isDown = false;
     await stage.app.jobs.retry(retried.jobs.parent.id);
     await reaches(retried, { state: "succeeded" });

@@ -1,5 +1,6 @@
 import { expect } from "vitest";
 import type { Case } from "../harness/cases.ts";
+import { failureOf } from "../harness/failure.ts";
 import { childScript } from "../harness/processes.ts";
 import { SHORT_LEASE, Stage } from "../harness/stage.ts";
 import { leaveTime, until } from "../harness/until.ts";
@@ -13,7 +14,7 @@ export function resultCases(test: Case): void {
     expect(await job.cancel()).toBe(true);
     await child.kill();
     await stage.work();
-    await expect(job.result({ timeout: "25s" })).rejects.toMatchObject({ name: "CancelledError" });
+    expect(await failureOf(job.result({ timeout: "25s" }))).toMatchObject({ name: "CancelledError" });
     expect(stage.ledger.runs("a")).toHaveLength(1);
   });
 
@@ -27,11 +28,11 @@ export function resultCases(test: Case): void {
     await stage.work();
     await stage.started("a");
     expect(await handle.progress()).toEqual({ of: "a" });
-    await expect(handle.result({ timeout: "20ms" })).rejects.toMatchObject({ name: "TimeoutError" });
+    expect(await failureOf(handle.result({ timeout: "20ms" }))).toMatchObject({ name: "TimeoutError" });
     stage.ledger.open();
     expect([await handle.result(), await handle.status()]).toEqual([{ id: "a" }, "finished"]);
-    await expect(failing.result()).rejects.toThrow("failure 1");
-    await expect(unkept.result()).rejects.toThrow("keepsResult");
+    expect((await failureOf(failing.result()))?.message).toContain("failure 1");
+    expect((await failureOf(unkept.result()))?.message).toContain("keepsResult");
   });
 
   test("a kept job is pruned once its time is up, and no sooner", async (rig) => {

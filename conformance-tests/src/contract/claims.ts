@@ -173,7 +173,8 @@ export function claimCases(test: Case): void {
       const { claimed, nextAt, now } = await client.claim({ maxSize, picks: picks(["a"], ["b"]) });
       expect(claimed.length, `jobs of 1000 bytes taken with maxSize ${maxSize}`).toBeLessThanOrEqual(most);
       expect(claimed.length, "even a job larger than maxSize is taken").toBeGreaterThan(0);
-      expect(nextAt ?? Number.POSITIVE_INFINITY, "nextAt, with jobs left").toBeLessThanOrEqual(now);
+      expect(nextAt, "nextAt, with jobs left").not.toBeNull();
+      expect(nextAt, "nextAt, with jobs left").toBeLessThanOrEqual(now);
       taken.push(...ids(claimed));
     }
     expect([...taken, ...ids((await client.claim({ picks: picks(["a"], ["b"]) })).claimed)]).toEqual(ids(jobs));

@@ -2,6 +2,7 @@ import { RefusedError } from "@jobwright/core/adapter";
 import { expect } from "vitest";
 import type { Case } from "../harness/cases.ts";
 import { Client, FUTURE, job } from "../harness/client.ts";
+import { failureOf } from "../harness/failure.ts";
 import { ids, range, sorted } from "../harness/lists.ts";
 import { childScript, startNode } from "../harness/processes.ts";
 
@@ -73,7 +74,9 @@ export function lifecycleCases(test: Case): void {
     const client = new Client(await rig.open());
     await client.adapter.migrate({ apply: false }).catch(async (error) => {
       expect(error).toBeInstanceOf(RefusedError);
-      await expect(client.adapter.migrate({ apply: false }), "a refusal sets nothing up").rejects.toThrow();
+      expect(await failureOf(client.adapter.migrate({ apply: false })), "a refusal sets nothing up").toBeInstanceOf(
+        Error,
+      );
       await client.adapter.migrate({ apply: true });
     });
     await client.add(job("a"));

@@ -3,6 +3,7 @@ import { expect } from "vitest";
 import type { Case } from "../harness/cases.ts";
 import { Client, FUTURE, job, PAST, refTo } from "../harness/client.ts";
 import { ids, range, sorted } from "../harness/lists.ts";
+import { childScript, startNode } from "../harness/processes.ts";
 import type { Rig } from "../harness/rig.ts";
 import { until } from "../harness/until.ts";
 
@@ -134,6 +135,24 @@ export function raceCases(test: Case): void {
       expect(ids(await reader.jobs("a")), "copies of a job that is moving").toEqual(["a"]),
     );
   });
+
+  test.needing("multiProcess")(
+    "changes stay whole between processes that race, and are then killed in mid-exchange",
+    async (rig) => {
+      const client = await rig.connect();
+      const counts = async () => (await client.adapter.count()).queues.map(({ ready }) => ready);
+      const writers = range(2).map(() => startNode(rig, [childScript("endless-writer")]));
+      await until("each has won ten races", async () => (await counts()).filter((ready) => ready >= 100).length === 2);
+      await Promise.all(writers.map((writer) => writer.kill()));
+      // This waits for any change that was still on its way, and outdates one that is later yet.
+      const total = await until("the total can be rewritten", async () => {
+        const { stamp = null, value } = (await client.record("total")) ?? {};
+        return (await client.applies({ records: [{ key: "total", stamp, value }] })) ? value : undefined;
+      });
+      const stored = (await counts()).reduce((sum, ready) => sum + ready);
+      expect(stored, "jobs, each added in one change with their total").toBe(Number(total));
+    },
+  );
 
   test("read never shows a line as it was before the records", async (rig) => {
     const [writer, reader] = await racers(rig);

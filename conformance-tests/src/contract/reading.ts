@@ -2,6 +2,7 @@ import { JOB_STATES, RefusedError } from "@jobwright/core/adapter";
 import { expect } from "vitest";
 import type { Case } from "../harness/cases.ts";
 import { job, PAST } from "../harness/client.ts";
+import { failureOf } from "../harness/failure.ts";
 import { ids, keys, range, sorted, sortedBy } from "../harness/lists.ts";
 import { IDS_IN_ORDER } from "./texts.ts";
 
@@ -109,7 +110,7 @@ export function readingCases(test: Case): void {
     for (const state of JOB_STATES) {
       for (const cursor of ["not a cursor!", "{}", "null", "[{}]", "'\"\\😀"]) {
         const page = async () => client.adapter.find({ state, cursor, limit: 5 });
-        await expect(page(), `${state} jobs after ${cursor}`).rejects.toBeInstanceOf(RefusedError);
+        expect(await failureOf(page()), `${state} jobs after ${cursor}`).toBeInstanceOf(RefusedError);
       }
     }
   });

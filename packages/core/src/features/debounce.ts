@@ -45,6 +45,8 @@ export const debouncing: Feature = {
 
   keys: (moment, _, { debounce }) => (debounce && moment !== "claim" ? [debounce.key] : undefined),
 
+  heldKey: ({ debounce }) => debounce?.key,
+
   replaces(draft, { debounce }) {
     const id = debounce && holderOf(draft, debounce.key);
     const job = id === undefined ? undefined : draft.job(id);

@@ -34,6 +34,9 @@ export interface Feature {
   /** The records that it needs at this moment. If no feature needs any, none is asked anything else. */
   keys(moment: Moment, job: StoredJob | JobWrite, notes: Notes): readonly string[] | undefined;
 
+  /** The record that has named the job since its enqueue. A worker reads it ahead, as guessing it absent must fail. */
+  heldKey?(notes: Notes): string | undefined;
+
   /** The stored job that a new one takes the place and the id of. */
   replaces?(draft: Draft, notes: Notes): StoredJob | undefined;
   /** Keeps a new job out, by returning the id for its handle or an error for its caller. */

@@ -76,6 +76,8 @@ export const ordering: Feature = {
     return !order || moment === "start" || (moment === "claim" && order.isHead) ? undefined : [order.line];
   },
 
+  heldKey: ({ order }) => order?.line,
+
   admit: (draft, job, { order }) => (!order || takeHead(draft, job.id, order) ? job : atBackOfLine(draft, job, order)),
 
   // For a job that was passed over when it died, and has been retried.

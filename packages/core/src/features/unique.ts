@@ -42,6 +42,8 @@ export const uniqueness: Feature = {
     return [unique.key];
   },
 
+  heldKey: ({ unique }) => unique?.key,
+
   refuses(draft, job, { unique }) {
     const holder = unique && holderOf(draft, unique.key);
     return holder === job.id ? undefined : holder;

@@ -83,6 +83,11 @@ export class Channel {
     return new Promise((resolve, reject) => this.push(step, { resolve, reject }));
   }
 
+  /** Has a record read before the next steps are applied, unless it is known. */
+  readAhead(key: string): void {
+    this.#folder.readAhead(key);
+  }
+
   /** Starts an exchange once the current turn of the event loop has added what it has. */
   flush(): void {
     if (this.#busy) return;

@@ -27,10 +27,19 @@ const READ_AHEAD = 64;
 export class Folder {
   readonly #cache = new RecordCache();
   readonly #lookups = new Lookups();
+  readonly #wanted: string[] = [];
+
+  readAhead(key: string): void {
+    if (this.#cache.get(key).stamp === null && this.#wanted.length < BOUNDS.batch) this.#wanted.push(key);
+  }
 
   async fold<P extends Pending>(pending: readonly P[], stamp: string, now: number, read: Read): Promise<Fold<P>[]> {
     const finished: Fold<P>[] = [];
     this.#lookups.expire();
+    if (this.#wanted.length > 0) {
+      const request = { keys: [...new Set(this.#wanted.splice(0))] };
+      this.#cache.learn(request, await read(request));
+    }
     for (let groups = groupByKeys(pending); groups.length > 0; ) {
       const folds = groups.map((members) => this.#apply(members, stamp, now));
       const unsure = folds.filter(({ draft }) => !draft.isSound);

@@ -32,7 +32,7 @@ export type Order =
   | { type: "isolated"; suspect: Suspect }
   | (Question & { ticket: number });
 
-export type Question = { type: "report" } | { type: "drain" } | { type: "adopt"; suspect: Suspect };
+export type Question = { type: "ping" } | { type: "report" } | { type: "drain" } | { type: "adopt"; suspect: Suspect };
 
 /** From a child. */
 export type News =

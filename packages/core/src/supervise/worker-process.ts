@@ -9,6 +9,7 @@ import { endsWithin } from "../store/deadline.ts";
 import type { Blame } from "../work/crashes.ts";
 import { LEASE_PREFIX, renewalOf } from "../work/lease.ts";
 import { recoverJobsOf } from "../work/recovery.ts";
+import { LAST_WRITES } from "../work/worker.ts";
 import {
   type Alarm,
   BRIEF,
@@ -119,8 +120,12 @@ export class WorkerProcess {
     this.isRetiring = true;
     this.order({ type: "stop", timeout });
     this.thaw();
-    if (!(await endsWithin(timeout + KILL_MARGIN, this.exited)))
-      this.#kill("Worker did not stop in time, and is killed");
+    if (!(await endsWithin(timeout, this.exited))) {
+      // One that answers is not blocked, and is storing its last outcomes.
+      const isAlive = timeout > 0 && (await endsWithin(KILL_MARGIN, this.ask({ type: "ping" })));
+      const margin = isAlive ? LAST_WRITES + KILL_MARGIN : timeout > 0 ? 0 : KILL_MARGIN;
+      if (!(await endsWithin(margin, this.exited))) this.#kill("Worker did not stop in time, and is killed");
+    }
     await this.exited;
   }
 

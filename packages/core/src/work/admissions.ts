@@ -2,6 +2,7 @@ import { performance } from "node:perf_hooks";
 import type { StoredJob } from "../adapter/contract.ts";
 import { infoOf } from "../app/events.ts";
 import { hasExpired } from "../features/expiry.ts";
+import { FEATURES } from "../features/index.ts";
 import { takeBackStart } from "../features/rate/gate.ts";
 import type { Draft, Step } from "../store/draft.ts";
 import { STALE } from "../store/fold.ts";
@@ -43,6 +44,10 @@ export class Admissions {
   screen(job: StoredJob, hasSlot: boolean, onPassed: (job: StoredJob) => void): boolean {
     const notes = parseNotes(job.notes);
     if (!this.#parts.runtime.config.registry.find(job.name) || this.#isDoomed(notes)) return false;
+    for (const feature of FEATURES) {
+      const key = feature.heldKey?.(notes);
+      if (key !== undefined) this.#parts.channel.readAhead(key);
+    }
     // It is about to be asked in any case.
     if (hasSlot && keysAt("start", job, notes)) return false;
     const step = admissionStep("claim", job, notes);

@@ -43,10 +43,10 @@ describe.each(["memory", "sqlite"])("on %s", (backend) => {
     const stats = await app.stats();
     const { latencyMs } = stats.totals;
     expect(stats).toEqual({
-      totals: { ready: 1, scheduled: 1, running: 1, blocked: 1, dead: 1, latencyMs },
+      totals: { ready: 1, scheduled: 1, running: 1, blocked: 1, dead: 1, finished: 0, latencyMs },
       queues: {
-        default: { ready: 1, scheduled: 1, running: 0, blocked: 0, dead: 0, latencyMs, paused: false },
-        worked: { ready: 0, scheduled: 0, running: 1, blocked: 1, dead: 1, latencyMs: 0, paused: false },
+        default: { ready: 1, scheduled: 1, running: 0, blocked: 0, dead: 0, finished: 0, latencyMs, paused: false },
+        worked: { ready: 0, scheduled: 0, running: 1, blocked: 1, dead: 1, finished: 0, latencyMs: 0, paused: false },
       },
     });
   });
@@ -100,10 +100,9 @@ describe.each(["memory", "sqlite"])("on %s", (backend) => {
   test("changes by id respect the job's state", async () => {
     const { app, handles } = await openWithEveryState();
     const { dead, running, scheduled, ready, blocked } = handles;
-    for (const action of ["retry", "cancel", "delete"]) {
-      await expect(app.jobs[action](running.id)).rejects.toThrow(JobStateError);
-      expect(await app.jobs[action]("missing")).toBe(0);
-    }
+    for (const action of ["retry", "delete"]) await expect(app.jobs[action](running.id)).rejects.toThrow(JobStateError);
+    for (const action of ["retry", "cancel", "delete"]) expect(await app.jobs[action]("missing")).toBe(0);
+    expect([await running.cancel(), await running.status()]).toEqual([true, "running"]);
     expect([await app.jobs.retry(scheduled.id), await scheduled.status()]).toEqual([1, "ready"]);
     expect([await dead.cancel(), await app.jobs.delete(dead.id), await dead.status()]).toEqual([false, 1, "gone"]);
     expect([await ready.cancel(), await ready.cancel(), await blocked.cancel()]).toEqual([true, false, true]);
@@ -134,7 +133,7 @@ describe.each(["memory", "sqlite"])("on %s", (backend) => {
     const single = Single.set({ queue: "worked" });
     await Promise.all([many(700, single), many(3, Ping.set({ queue: "kept" }))]);
     await until(async () => expect((await totals(app)).blocked).toBe(701));
-    expect(await app.jobs.cancel({ queue: "worked" })).toBe(701);
+    expect(await app.jobs.cancel({ queue: "worked" }), "those that wait, and the one that runs").toBe(702);
     expect(await app.jobs.cancel({ queue: "default", jobName: "ping" })).toBe(2);
     expect(await app.jobs.delete({ queue: "worked" })).toBe(1);
     expect(await totals(app)).toMatchObject({ ready: 3, scheduled: 0, running: 1, blocked: 0, dead: 0 });

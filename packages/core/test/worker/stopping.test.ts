@@ -53,7 +53,8 @@ test("closing the app ends a drain without an error", async () => {
   await Long.performLater();
   const draining = app.drain();
   await started.opened;
-  await until(() => expect(link.calls.filter((method) => method === "find")).toHaveLength(2));
+  // The first chores look for orphans, and for dead and finished jobs to prune.
+  await until(() => expect(link.calls.filter((method) => method === "find")).toHaveLength(3));
   const closing = app.close();
   link.before = (_, method) => method === "find" && closing;
   finished.open();
