@@ -162,6 +162,18 @@ importers:
         specifier: ^7.6.13
         version: 7.6.13
 
+  examples/photo-library:
+    dependencies:
+      '@jobwright/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@jobwright/sqlite':
+        specifier: workspace:^
+        version: link:../../packages/sqlite
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+
   packages/core:
     dependencies:
       '@standard-schema/spec':
