@@ -1,4 +1,5 @@
 import { KINDS } from "./kinds/index.ts";
+import type { Kind } from "./kinds/kind.ts";
 import type { FaultKind, Ticket } from "./ledger/entries.ts";
 import { type Random, seeded } from "./random.ts";
 
@@ -48,7 +49,7 @@ export const QUICK: Size = {
 
 /** Some enqueues, and a fault that strikes while their jobs are under way. */
 export interface Round {
-  /** Each is one call: `performLater` for a single ticket, or else `performAllLater`. */
+  /** Each is one call: a group's own, `performLater` for a single ticket, or else `performAllLater`. */
   readonly enqueues: readonly (readonly Ticket[])[];
   readonly fault: FaultKind;
   /** How long after the first enqueue. */
@@ -65,16 +66,16 @@ export interface Round {
 /** The seed decides the jobs and the faults. How they interleave is up to the machine. */
 export function planStorm(seed: number, size: Size, hasServer: boolean): Round[] {
   const random = seeded(seed);
-  const tickets = drawTickets(size.jobs, random);
+  const units = drawUnits(size.jobs, random);
   const faults = Object.entries(size.faults).flatMap(([kind, count]) =>
     Array<FaultKind>(count).fill(kind as FaultKind),
   );
   const possible = hasServer ? faults : faults.flatMap(withoutNetwork);
   let outages = 0;
   return random.shuffled(possible).map((fault, index, { length }) => {
-    const edge = (round: number) => Math.floor((tickets.length * round) / length);
+    const edge = (round: number) => Math.floor((units.length * round) / length);
     return {
-      enqueues: splitIntoCalls(tickets.slice(edge(index), edge(index + 1)), random),
+      enqueues: splitIntoCalls(units.slice(edge(index), edge(index + 1)), random),
       fault,
       after: random.between(0, 250),
       machine: random.between(0, size.machines - 1),
@@ -91,22 +92,33 @@ function withoutNetwork(fault: FaultKind): FaultKind[] {
   return fault === "child kill" || fault === "machine kill" || fault === "deploy" ? [fault] : [];
 }
 
-function drawTickets(jobs: number, random: Random): Ticket[] {
+const sizeOf = (kind: Kind) => kind.group?.size ?? 1;
+
+/** Each unit is one ticket, or those of one group. */
+function drawUnits(jobs: number, random: Random): Ticket[][] {
   const kinds = KINDS.flatMap((kind) =>
-    kind.share === "the rest" ? [] : Array.from({ length: Math.ceil((kind.share * jobs) / 100_000) }, () => kind),
+    kind.share === "the rest" ? [] : Array<Kind>(Math.ceil((kind.share * jobs) / 100_000 / sizeOf(kind))).fill(kind),
   );
-  const filler = KINDS.filter(({ share }) => share === "the rest");
-  while (kinds.length < jobs) kinds.push(...filler);
-  return random.shuffled(kinds).map((kind, seq) => ({ seq, kind: kind.name, ...(kind.draw?.(random) as object) }));
+  const filler = KINDS.find(({ share }) => share === "the rest") as Kind;
+  const rest = Array<Kind>(jobs - kinds.reduce((sum, kind) => sum + sizeOf(kind), 0)).fill(filler);
+  let next = 0;
+  return random.shuffled([...kinds, ...rest]).map((kind) => {
+    const group = next;
+    return Array.from({ length: sizeOf(kind) }, () => {
+      const seq = next++;
+      return { seq, kind: kind.name, ...(kind.group && { group }), ...kind.draw?.(random, seq, group) };
+    });
+  });
 }
 
-/** About a fifth of the jobs go singly. */
-function splitIntoCalls(tickets: readonly Ticket[], random: Random): Ticket[][] {
-  const calls: Ticket[][] = [];
+/** About a fifth of the jobs that are in no group go singly. */
+function splitIntoCalls(units: readonly Ticket[][], random: Random): Ticket[][] {
+  const calls = units.filter(({ length }) => length > 1);
+  const tickets = units.filter(({ length }) => length === 1).flat();
   for (let from = 0; from < tickets.length; ) {
     const count = random.between(0, 24) === 0 ? random.between(2, 200) : 1;
     calls.push(tickets.slice(from, from + count));
     from += count;
   }
-  return calls;
+  return random.shuffled(calls);
 }

@@ -1,5 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { BackendError, type BuiltJob, BulkEnqueueError, performAllLater, RefusedError } from "@jobwright/core";
+import {
+  BackendError,
+  type BuiltJob,
+  BulkEnqueueError,
+  type JobHandle,
+  JobStateError,
+  performAllLater,
+  RefusedError,
+} from "@jobwright/core";
 import { kindOf } from "./kinds/index.ts";
 import type { ChaosJob } from "./kinds/kind.ts";
 import type { Ticket } from "./ledger/entries.ts";
@@ -14,17 +22,29 @@ function build(ticket: Ticket): BuiltJob<typeof ChaosJob & { jobName: string }> 
   return kind.job.build(ticket).set(kind.options?.(ticket) ?? {});
 }
 
+/** Resolves to a handle for each ticket, except for a group. */
+async function call(tickets: readonly Ticket[]): Promise<readonly Pick<JobHandle, "id" | "enqueued">[]> {
+  const first = tickets[0] as Ticket;
+  const { group } = kindOf(first);
+  if (group) return group.enqueue(tickets).then(() => []);
+  return tickets.length === 1 ? [await build(first).enqueue()] : performAllLater(tickets.map(build));
+}
+
 /** A call that fails is not made again, so every job in the ledger was asked for once. */
 async function enqueue({ app, write }: Stage, tickets: readonly Ticket[]): Promise<void> {
   const seqs = tickets.map(({ seq }) => seq);
-  const jobs = tickets.map(build);
   write({ type: "asked", tickets: [...tickets] });
   try {
-    await app.scope<unknown>(() => (jobs.length === 1 ? jobs[0]?.enqueue() : performAllLater(jobs)));
+    const handles = await app.scope(() => call(tickets));
+    for (const [index, { id, enqueued }] of handles.entries()) {
+      if (!enqueued) write({ type: "dropped", seq: seqs[index] as number, holder: id });
+    }
     write({ type: "acknowledged", seqs });
   } catch (error) {
     const cause = error instanceof BulkEnqueueError ? error.cause : error;
-    const mayBeStored = cause instanceof BackendError && !(cause instanceof RefusedError);
+    // The first is a batch that was given up as abandoned while its producer was cut off.
+    const mayBeStored =
+      cause instanceof JobStateError || (cause instanceof BackendError && !(cause instanceof RefusedError));
     write({ type: "rejected", seqs, error: String(cause), mayBeStored });
   }
 }

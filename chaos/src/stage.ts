@@ -41,7 +41,8 @@ export class Stage {
     this.folder = folder;
     this.write = openLedger(folder);
     this.producerLink = link;
-    this.app = configure({ url: link.url, namespace: options.namespace, logger: ledgerLogger(this.write) });
+    const { namespace, lease } = options;
+    this.app = configure({ url: link.url, namespace, lease, logger: ledgerLogger(this.write) });
     this.#options = options;
     this.#reader = new LedgerReader(folder);
   }

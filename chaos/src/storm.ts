@@ -2,8 +2,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { App } from "@jobwright/core";
 import type { Backend } from "./backends.ts";
 import { isMissing } from "./checks/endings.ts";
-import { type DeadJob, type Evidence, evidenceOf, type FinalState } from "./checks/evidence.ts";
-import { now, type Ticket } from "./ledger/entries.ts";
+import { type Evidence, evidenceOf, type FinalState, type Status } from "./checks/evidence.ts";
+import { kindOf } from "./kinds/index.ts";
+import { startTicking } from "./kinds/tick.ts";
+import { type DeadJob, now, type Ticket } from "./ledger/entries.ts";
 import { historyOf } from "./ledger/history.ts";
 import type { WorkerOptions } from "./machine.ts";
 import { planStorm, type Round, type Size } from "./plan.ts";
@@ -31,8 +33,10 @@ export function runStorm(backend: Backend, folder: string, seed: number, size: S
       return evidenceOf(historyOf(stage.entries()), state, terms);
     };
     const saboteur = new Saboteur(stage);
+    const stopTicking = await startTicking(stage);
     await Promise.all(Array.from({ length: size.machines }, () => stage.addMachine()));
     await rage(stage, saboteur, planStorm(seed, size, backend.server !== undefined), size.lease);
+    await stopTicking();
     await untilDone(stage, gather);
     for (const machine of stage.machines) {
       await stage.working(machine);
@@ -66,6 +70,7 @@ async function untilDone(stage: Stage, gather: () => Promise<Evidence>): Promise
       .entries()
       .reduce((last, { type, at }) => (type === "started" ? Math.max(last, at) : last), calmSince);
     if (now() - lastStart > STALLED_AFTER) return;
+    await reviveInnocents(stage);
     if (Object.values(await leftIn(stage.app)).every((count) => count === 0)) {
       // A broker's counts leave out the jobs that workers hold.
       const evidence = await gather();
@@ -77,20 +82,43 @@ async function untilDone(stage: Stage, gather: () => Promise<Evidence>): Promise
   }
 }
 
+/** As an operator would, for those that other jobs wait for. */
+async function reviveInnocents({ app, write }: Stage): Promise<void> {
+  for await (const { job, ticket } of deadJobs(app)) {
+    if (job.errors.at(-1) !== "CrashError" || !ticket || !kindOf(ticket).holdsOthers) continue;
+    write({ type: "revived", job });
+    await app.jobs.retry(job.id);
+  }
+}
+
 async function leftIn(app: App): Promise<FinalState["left"]> {
   const { ready, scheduled, running, blocked } = (await app.stats()).totals;
   return { ready, scheduled, running, blocked };
 }
 
-async function finalState(app: App): Promise<FinalState> {
-  const dead: DeadJob[] = [];
+async function* pages<Page extends { cursor: string | null }>(list: (cursor: string | null) => Promise<Page>) {
   let cursor: string | null = null;
   do {
-    const page = await app.jobs.list({ state: "dead", limit: 1000, cursor });
-    for (const { id, arguments: args, errors } of page.jobs) {
-      dead.push({ id, seq: (args?.[0] as Ticket | undefined)?.seq ?? -1, errors: errors.map(({ name }) => name) });
-    }
+    const page: Page = await list(cursor);
+    yield page;
     cursor = page.cursor;
   } while (cursor);
-  return { left: await leftIn(app), dead };
+}
+
+async function* deadJobs(app: App): AsyncIterable<{ job: DeadJob; ticket: Ticket | undefined }> {
+  for await (const { jobs } of pages((cursor) => app.jobs.list({ state: "dead", limit: 1000, cursor }))) {
+    for (const { id, arguments: args, errors } of jobs) {
+      const ticket = args?.[0] as Ticket | undefined;
+      yield { job: { id, seq: ticket?.seq ?? -1, errors: errors.map(({ name }) => name) }, ticket };
+    }
+  }
+}
+
+async function finalState(app: App): Promise<FinalState> {
+  const dead: DeadJob[] = [];
+  const statuses: Status[] = [];
+  for await (const { job } of deadJobs(app)) dead.push(job);
+  for await (const { batches } of pages((cursor) => app.batches.list({ limit: 1000, cursor })))
+    statuses.push(...batches);
+  return { left: await leftIn(app), dead, statuses };
 }

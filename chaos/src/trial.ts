@@ -6,6 +6,7 @@ import { deadInnocents } from "./checks/crashes.ts";
 import type { Evidence } from "./checks/evidence.ts";
 import { judge, type Violations } from "./checks/judge.ts";
 import { repeatsOf } from "./checks/repeats.ts";
+import { tick } from "./kinds/tick.ts";
 import type { Size } from "./plan.ts";
 import { measureRecovery, type Recovery } from "./recovery.ts";
 import { runStorm } from "./storm.ts";
@@ -27,7 +28,8 @@ function countEach(names: Iterable<string>): Record<string, number> {
 }
 
 function tally(evidence: Evidence) {
-  const stories = [...evidence.stories.values()];
+  // Ticks come on top of the planned jobs, as many as the storm has seconds.
+  const stories = [...evidence.stories.values()].filter(({ ticket }) => ticket.kind !== tick.name);
   return {
     jobs: stories.length,
     acknowledged: stories.filter(({ enqueue }) => enqueue === "acknowledged").length,

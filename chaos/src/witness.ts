@@ -1,21 +1,27 @@
 // What a worker process writes in the ledger.
 import type { App, Job, JobEvent, Logger, WorkerEvent } from "@jobwright/core";
-import type { Outcome, Ticket } from "./ledger/entries.ts";
+import type { Note, Outcome, Ticket } from "./ledger/entries.ts";
 import type { Write } from "./ledger/writer.ts";
 
 let write: Write;
 let runs = 0;
 /** By job id: runs that have ended, and whose outcome is not yet stored. */
 const unstored = new Map<string, number>();
+const numbers = new WeakMap<Job, number>();
 
 /** Writes that a run has started. The returned function writes how it ended. */
 export function witnessRun(job: Job, { seq }: Ticket): (outcome: Outcome) => void {
   const run = runs++;
-  write({ type: "started", run, seq, execution: job.executions, priority: job.priority });
+  numbers.set(job, run);
+  write({ type: "started", run, seq, id: job.jobId, execution: job.executions, priority: job.priority });
   return (outcome) => {
     write({ type: "ended", run, outcome });
     if (outcome !== "aborted") unstored.set(job.jobId, run);
   };
+}
+
+export function witnessNote(job: Job, note: Note): void {
+  write({ type: "noted", run: numbers.get(job) as number, note });
 }
 
 export function witnessGivingUp({ seq }: Ticket, error: unknown): void {

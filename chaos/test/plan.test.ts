@@ -9,6 +9,8 @@ test("the seed decides the plan", () => {
 
 test("the smallest plan enqueues each job once, and has every kind", () => {
   const tickets = planStorm(1, { ...QUICK, jobs: 100 }, false).flatMap(({ enqueues }) => enqueues.flat());
-  expect(tickets.map(({ seq }) => seq)).toEqual([...Array(100).keys()]);
-  expect(new Set(tickets.map(({ kind }) => kind))).toEqual(new Set(KINDS.map(({ name }) => name)));
+  expect(tickets.map(({ seq }) => seq).sort((a, b) => a - b)).toEqual([...Array(100).keys()]);
+  expect(new Set(tickets.map(({ kind }) => kind))).toEqual(
+    new Set(KINDS.filter(({ share }) => share !== 0).map(({ name }) => name)),
+  );
 });

@@ -9,6 +9,7 @@ const NOTHING_LEFT = { ready: 0, scheduled: 0, running: 0, blocked: 0 };
 export function script({ isBroker = false, beatsUntil = {}, stop = true } = {}) {
   const entries = [];
   const dead = [];
+  const statuses = [];
   const runs = {};
   const write = (at, pid, fact) => entries.push({ at, pid, ...fact });
   for (const pid of [1, 2, 3]) {
@@ -19,14 +20,21 @@ export function script({ isBroker = false, beatsUntil = {}, stop = true } = {}) 
   }
   return {
     write,
-    job(seq, kind, drawn = {}, answer = { type: "acknowledged" }) {
-      write(1, 0, { type: "asked", tickets: [{ seq, kind, ...drawn }] });
-      write(5, 0, { seqs: [seq], ...answer });
+    job(seq, kind, drawn = {}, answer = { type: "acknowledged" }, at = 1) {
+      write(at, 0, { type: "asked", tickets: [{ seq, kind, ...drawn }] });
+      write(at + 4, 0, { seqs: [seq], ...answer });
     },
-    /** Without an outcome, it never ends. */
-    run(seq, pid, at, outcome, { execution = 1, priority = 0, ms = 10, isStored = true } = {}) {
+    /** Without an outcome, it never ends. Its notes come a millisecond apart. */
+    run(
+      seq,
+      pid,
+      at,
+      outcome,
+      { execution = 1, priority = 0, ms = 10, isStored = true, id = `id${seq}`, notes = [] } = {},
+    ) {
       const run = runs[pid]++;
-      write(at, pid, { type: "started", run, seq, execution, priority });
+      write(at, pid, { type: "started", run, seq, id, execution, priority });
+      for (const [index, note] of notes.entries()) write(at + index + 1, pid, { type: "noted", run, note });
       if (outcome) write(at + ms, pid, { type: "ended", run, outcome });
       if (outcome && isStored) write(at + ms + 1, pid, { type: "stored", run });
     },
@@ -37,9 +45,12 @@ export function script({ isBroker = false, beatsUntil = {}, stop = true } = {}) 
       dead.push({ id: `id${seq}`, seq, errors });
       if (isHeard) write(50_000, 3, { type: "given up", seq, error: errors.at(-1) });
     },
+    status(group, state, total, discarded = 0) {
+      statuses.push({ description: String(group), state, total, succeeded: total - discarded, discarded });
+    },
     /** The checks that fail. */
     verdict(left = {}) {
-      const state = { left: { ...NOTHING_LEFT, ...left }, dead };
+      const state = { left: { ...NOTHING_LEFT, ...left }, dead, statuses };
       return Object.keys(
         judge(evidenceOf(historyOf(entries), state, { lease: LEASE, shutdownTimeout: 1000, isBroker })),
       );

@@ -1,13 +1,14 @@
-import { kindOf } from "../kinds/index.ts";
+import { endingOf } from "../kinds/index.ts";
 import type { Process, Story } from "../ledger/history.ts";
 import { diedOfCrash } from "./endings.ts";
 import { type Evidence, tell } from "./evidence.ts";
 import { killOf, linkFaults } from "./faults.ts";
 
-/** Jobs that are dead of a `CrashError` and were not meant to be. */
+/** Jobs that died of a `CrashError` and were not meant to be. */
 export function deadInnocents(evidence: Evidence): Story[] {
   return [...evidence.stories.values()].filter((story) => {
-    const { ending } = kindOf(story.ticket);
+    if (story.revival) return true;
+    const ending = endingOf(story);
     return diedOfCrash(story, evidence) && (typeof ending === "string" || ending.dead !== "CrashError");
   });
 }
@@ -16,8 +17,8 @@ export function deadInnocents(evidence: Evidence): Story[] {
 const FREE_CRASHES = 2;
 
 /** The processes that it was recovered from. A kill can come between taking a job and starting it, so runs cannot tell. */
-function lostHolders({ ticket }: Story, { entries, processes, deadJobs }: Evidence): Process[] {
-  const { id } = deadJobs.get(ticket.seq) ?? {};
+function lostHolders({ ticket, revival }: Story, { entries, processes, deadJobs }: Evidence): Process[] {
+  const { id } = revival?.job ?? deadJobs.get(ticket.seq) ?? {};
   return entries.flatMap((entry) => {
     if (entry.type !== "recovered" || entry.id !== id) return [];
     const beat = entries.find((other) => other.type === "beat" && other.worker === entry.worker);

@@ -1,4 +1,4 @@
-import { kindOf } from "../kinds/index.ts";
+import { endingOf } from "../kinds/index.ts";
 import type { Story } from "../ledger/history.ts";
 import { type Evidence, tell } from "./evidence.ts";
 
@@ -9,7 +9,8 @@ export const diedOfCrash = ({ ticket }: Story, { deadJobs }: Evidence) =>
 export function isMissing(story: Story, evidence: Evidence): boolean {
   const { ticket, enqueue, runs, givenUp } = story;
   if ((enqueue !== "acknowledged" && runs.length === 0) || diedOfCrash(story, evidence)) return false;
-  const { ending } = kindOf(ticket);
+  const ending = endingOf(story);
+  if (ending === "optional") return false;
   if (ending === "succeeded") return !runs.some(({ outcome }) => outcome === "succeeded");
   return ending === "discarded" ? givenUp.length === 0 : !evidence.deadJobs.has(ticket.seq);
 }
@@ -27,7 +28,7 @@ export function* strandedJobs({ left }: Evidence): Iterable<string> {
 /** Deaths by `CrashError` are judged in crashes.ts. */
 export function* wrongEndings(evidence: Evidence): Iterable<string> {
   for (const story of evidence.stories.values()) {
-    const { ending } = kindOf(story.ticket);
+    const ending = endingOf(story);
     const error = evidence.deadJobs.get(story.ticket.seq)?.errors.at(-1);
     if (story.enqueue === "refused" && story.runs.length > 0) yield `${tell(story, evidence)} ran, but was refused.`;
     if (error === undefined) continue;

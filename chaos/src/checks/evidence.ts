@@ -1,16 +1,15 @@
+import type { BatchStatus } from "@jobwright/core";
+import type { DeadJob } from "../ledger/entries.ts";
 import type { History, Run, Story } from "../ledger/history.ts";
 
-export interface DeadJob {
-  readonly id: string;
-  readonly seq: number;
-  /** Their names, oldest first. */
-  readonly errors: readonly string[];
-}
+/** A batch's or a workflow's. Its description is its tickets' `group`. */
+export type Status = Pick<BatchStatus, "description" | "state" | "total" | "succeeded" | "discarded">;
 
 /** The only things that Jobwright is asked, once all workers have stopped. */
 export interface FinalState {
   readonly left: Readonly<Record<"ready" | "scheduled" | "running" | "blocked", number>>;
   readonly dead: readonly DeadJob[];
+  readonly statuses: readonly Status[];
 }
 
 export interface Terms {
@@ -23,14 +22,18 @@ export interface Terms {
 export interface Evidence extends History, Terms {
   readonly left: FinalState["left"];
   readonly deadJobs: ReadonlyMap<number, DeadJob>;
+  /** By group. */
+  readonly statuses: ReadonlyMap<number, Status>;
   /** A ledger time, as seconds into the run. */
   time(at: number): string;
 }
 
-export function evidenceOf(history: History, { left, dead }: FinalState, terms: Terms): Evidence {
+export function evidenceOf(history: History, { left, dead, statuses }: FinalState, terms: Terms): Evidence {
   const began = history.entries[0]?.at ?? 0;
   const time = (at: number) => `${((at - began) / 1000).toFixed(3)} s`;
-  return { ...history, ...terms, left, deadJobs: new Map(dead.map((job) => [job.seq, job])), time };
+  const deadJobs = new Map(dead.map((job) => [job.seq, job]));
+  const byGroup = new Map(statuses.map((status) => [Number(status.description), status]));
+  return { ...history, ...terms, left, deadJobs, statuses: byGroup, time };
 }
 
 /** A job's runs in words, for a violation. */

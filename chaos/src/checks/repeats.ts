@@ -18,10 +18,14 @@ const IN_TRANSIT = 1500;
 /** Each run of an attempt that had been started before, with the fault that explains it if one does. */
 export function* repeatsOf(evidence: Evidence): Iterable<{ story: Story; cause: Cause | undefined }> {
   for (const story of evidence.stories.values()) {
-    const latest = new Map<number, Run>();
-    for (const run of story.runs) {
-      const earlier = latest.get(run.execution);
-      latest.set(run.execution, run);
+    const { ticket, runs, revival } = story;
+    const isAdded = kindOf(ticket).isAdded?.(ticket);
+    const latest = new Map<string, Run>();
+    for (const run of runs) {
+      // Each copy of an added job has attempts of its own, and a retry by hand counts them from 1 again.
+      const attempt = [run.execution, isAdded && run.id, revival && run.start > revival.at].join();
+      const earlier = latest.get(attempt);
+      latest.set(attempt, run);
       if (!earlier) continue;
       const cause = lostOutcome(earlier, run, evidence) ?? redelivery(story, earlier, run, evidence);
       yield { story, cause };
@@ -57,7 +61,7 @@ function lostOutcome(run: Run, repeat: Run, evidence: Evidence): Cause | undefin
 }
 
 /** A broker hands out again what it holds unacknowledged, and a publisher resends what was not confirmed. */
-function redelivery(story: Story, earlier: Run, repeat: Run, evidence: Evidence): Cause | undefined {
+export function redelivery(story: Story, earlier: Run, repeat: Run, evidence: Evidence): Cause | undefined {
   if (!evidence.isBroker || earlier.execution > 1 || !isPlain(story)) return undefined;
   for (const { process, start, stored = Number.POSITIVE_INFINITY } of [earlier, repeat]) {
     const until = Math.min(stored + IN_TRANSIT, repeat.start);

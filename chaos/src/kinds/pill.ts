@@ -10,6 +10,7 @@ class PillJob extends ChaosJob {
   override async perform(ticket: Ticket) {
     witnessRun(this, ticket)("crashed");
     process.kill(process.pid, "SIGKILL");
+    return ticket.seq;
   }
 }
 

@@ -4,6 +4,23 @@ export const now = () => Number(process.hrtime.bigint() / 1000n) / 1000;
 /** A job's only argument: its number in the run, its kind, and whatever the kind drew for it. */
 export type Ticket<Drawn = unknown> = { readonly seq: number; readonly kind: string } & Drawn;
 
+/** The ticket of a job that is enqueued with others. `group` is the first one's `seq`. */
+export type GroupTicket<Drawn = unknown> = Ticket<{ readonly group: number } & Drawn>;
+
+/** What a job says about its own run. */
+export type Note =
+  | { readonly item: number }
+  | { readonly added: string }
+  | { readonly read: readonly unknown[] }
+  | { readonly error: string };
+
+export interface DeadJob {
+  readonly id: string;
+  readonly seq: number;
+  /** Their names, oldest first. */
+  readonly errors: readonly string[];
+}
+
 export type Outcome = "succeeded" | "failed" | "aborted" | "crashed";
 
 export type FaultKind =
@@ -29,11 +46,14 @@ export type Fact =
   | { type: "asked"; tickets: Ticket[] }
   | { type: "acknowledged"; seqs: number[] }
   | { type: "rejected"; seqs: number[]; error: string; mayBeStored: boolean }
+  | { type: "dropped"; seq: number; holder: string }
+  | { type: "revived"; job: DeadJob }
   // By whoever does the damage.
   | { type: "fault"; fault: Fault }
   | { type: "exited"; machine: string; boot: string; how: string }
   // By jobs. `run` counts a process's runs.
-  | { type: "started"; run: number; seq: number; execution: number; priority: number }
+  | { type: "started"; run: number; seq: number; id: string; execution: number; priority: number }
+  | { type: "noted"; run: number; note: Note }
   | { type: "ended"; run: number; outcome: Outcome }
   | { type: "given up"; seq: number; error: string }
   // By a worker's config file.

@@ -1,4 +1,4 @@
-import type { Entry, Fault, Outcome, Ticket } from "./entries.ts";
+import type { DeadJob, Entry, Fault, Note, Outcome, Ticket } from "./entries.ts";
 
 export interface Process {
   readonly pid: number;
@@ -13,10 +13,12 @@ export interface Process {
 
 export interface Run {
   readonly seq: number;
+  readonly id: string;
   readonly process: Process;
   readonly execution: number;
   readonly priority: number;
   readonly start: number;
+  readonly notes: (Note & { readonly at: number })[];
   end?: number;
   outcome?: Outcome;
   /** When its worker announced that the outcome was stored. */
@@ -29,6 +31,10 @@ export interface Story<Drawn = unknown> {
   readonly asked: number;
   answered?: number;
   enqueue: "acknowledged" | "unknown" | "refused";
+  /** If it was dropped as a duplicate: the id of the job that held its key. */
+  holder?: string;
+  /** When it was retried by hand, and the dead job that it was then. */
+  revival?: { readonly at: number; readonly job: DeadJob };
   /** In order of their start. */
   readonly runs: Run[];
   /** The names of the errors that `afterDiscard` was given. */
@@ -48,6 +54,12 @@ export function historyOf(unordered: readonly Entry[]): History {
   const stories = new Map<number, Story>();
   const processes = new Map<number, Process>();
   const faults: Fault[] = [];
+  // First, since ticks are written down after they have run.
+  for (const entry of entries) {
+    for (const ticket of entry.type === "asked" ? entry.tickets : []) {
+      stories.set(ticket.seq, { ticket, asked: entry.at, enqueue: "unknown", runs: [], givenUp: [] });
+    }
+  }
   for (const entry of entries) {
     const { at, pid } = entry;
     const process = processes.get(pid) as Process;
@@ -56,15 +68,15 @@ export function historyOf(unordered: readonly Entry[]): History {
       processes.set(pid, { pid, machine: entry.machine, boot: entry.boot, beats: [], runs: [] });
     } else if (entry.type === "beat") process.beats.push(at);
     else if (entry.type === "stopped") process.hasStopped = true;
-    else if (entry.type === "asked") {
-      for (const ticket of entry.tickets) {
-        stories.set(ticket.seq, { ticket, asked: at, enqueue: "unknown", runs: [], givenUp: [] });
-      }
-    } else if (entry.type === "acknowledged" || entry.type === "rejected") {
+    else if (entry.type === "dropped") (stories.get(entry.seq) as Story).holder = entry.holder;
+    else if (entry.type === "revived") (stories.get(entry.job.seq) as Story).revival = { at, job: entry.job };
+    else if (entry.type === "noted") (process.runs[entry.run] as Run).notes.push({ ...entry.note, at });
+    else if (entry.type === "acknowledged" || entry.type === "rejected") {
       const enqueue = entry.type === "acknowledged" ? entry.type : entry.mayBeStored ? "unknown" : "refused";
       for (const seq of entry.seqs) Object.assign(stories.get(seq) as Story, { enqueue, answered: at });
     } else if (entry.type === "started") {
-      const run = { seq: entry.seq, process, execution: entry.execution, priority: entry.priority, start: at };
+      const { seq, id, execution, priority } = entry;
+      const run = { seq, id, process, execution, priority, start: at, notes: [] };
       process.runs[entry.run] = run;
       stories.get(entry.seq)?.runs.push(run);
     } else if (entry.type === "ended") {

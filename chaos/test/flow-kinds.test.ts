@@ -1,0 +1,75 @@
+import { describe, expect, test } from "vitest";
+import { script } from "./script.ts";
+
+const ACKNOWLEDGED = { type: "acknowledged" };
+
+describe("unique jobs", () => {
+  function second(askedAt, key, { holder, runsAt }) {
+    const ledger = script();
+    ledger.job(1, "unique", { key: 1 });
+    ledger.run(1, 1, 100, "succeeded");
+    ledger.job(2, "unique", { key }, ACKNOWLEDGED, askedAt);
+    if (holder) ledger.write(askedAt + 1, 0, { type: "dropped", seq: 2, holder });
+    if (runsAt) ledger.run(2, 2, runsAt, "succeeded");
+    return ledger.verdict();
+  }
+
+  test("never hold one key together", () => {
+    expect(second(50, 1, { runsAt: 300 })).toEqual(["unique jobs"]);
+    expect(second(50, 2, { runsAt: 300 })).toEqual([]);
+    expect(second(200, 1, { runsAt: 300 })).toEqual([]);
+  });
+
+  test("are dropped only for the holder of their key, and then do not run", () => {
+    expect(second(50, 1, { holder: "id1" })).toEqual([]);
+    expect(second(50, 2, { holder: "id1" })).toEqual(["unique jobs"]);
+    expect(second(200, 1, { holder: "id1" })).toEqual(["unique jobs"]);
+    expect(second(200, 1, { holder: "id2", runsAt: 300 })).toEqual(["unique jobs"]);
+    expect(second(50, 1, {})).toEqual(["lost"]);
+  });
+});
+
+test("a rate holds, unless a fault has held up starts that were counted earlier", () => {
+  function startedEvery(ms, fault) {
+    const ledger = script();
+    for (let seq = 0; seq < 10; seq++) {
+      ledger.job(seq, "rated", { key: 1 });
+      ledger.run(seq, 1, 5000 + seq * ms, "succeeded");
+    }
+    if (fault) ledger.fault(...fault);
+    return ledger.verdict();
+  }
+  expect(startedEvery(200)).toEqual([]);
+  expect(startedEvery(50)).toEqual(["rated jobs"]);
+  expect(startedEvery(50, ["lost reply", 4000, { link: "machine1" }])).toEqual([]);
+  expect(startedEvery(50, ["lost reply", 4000, { link: "machine2" }])).toEqual(["rated jobs"]);
+});
+
+test.each([
+  ["in turn", 50, [100, 200], []],
+  ["out of turn", 50, [200, 100], ["ordered jobs"]],
+  ["out of their call's order", 1, [200, 100], ["ordered jobs"]],
+  ["in either order, if their enqueues overlapped", 2, [200, 100], []],
+  ["side by side", 2, [100, 105], ["ordered jobs"]],
+])("ordered jobs that run %s", (_, secondAskedAt, starts, verdict) => {
+  const ledger = script();
+  for (const [seq, askedAt] of [1, secondAskedAt].entries()) {
+    ledger.job(seq, "ordered", { key: 1 }, ACKNOWLEDGED, askedAt);
+    ledger.run(seq, seq + 1, starts[seq], "succeeded");
+  }
+  expect(ledger.verdict()).toEqual(verdict);
+});
+
+test("a tick gives one job, even if a kill explains a second run", () => {
+  function ranAs(...ids) {
+    const ledger = script();
+    ledger.job(1000, "tick", {}, ACKNOWLEDGED, 50_000);
+    ledger.fault("child kill", 150, { pid: 1 });
+    for (const [index, id] of ids.entries())
+      ledger.run(1000, index + 1, 100 + 100 * index, "succeeded", { id, isStored: false });
+    return ledger.verdict();
+  }
+  expect(ranAs("a", "a")).toEqual([]);
+  expect(ranAs("a", "b")).toEqual(["tick jobs"]);
+  expect(ranAs()).toEqual(["lost"]);
+});
