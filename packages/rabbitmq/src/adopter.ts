@@ -3,6 +3,7 @@ import { BOUNDS, type Change, RefusedError } from "@jobwright/core/adapter";
 import { asRead, type Books, type Page, RECEIPT_PREFIX, TOMBSTONE_PREFIX } from "./books.ts";
 import type { Delivery } from "./feed.ts";
 import type { Letter } from "./messages.ts";
+import { Recent } from "./recent.ts";
 
 /** A copy that comes later than this, and after the job has finished, runs again. */
 const RECEIPT_LIFE = 15 * 60_000;
@@ -21,6 +22,7 @@ export class Adopter {
   readonly #books: Books;
   readonly #onStored: () => void;
   readonly #underWay = new Set<Promise<unknown>>();
+  readonly #seen = new Recent<true>();
   #requests: Request[] = [];
   #isWriting = false;
 
@@ -34,6 +36,11 @@ export class Adopter {
     return this.#underWay.size > 0;
   }
 
+  /** Whether a copy of this job has lately gone to the store, which must then judge any other. */
+  hasSeen(id: string): boolean {
+    return this.#seen.get(id) === true;
+  }
+
   /** Resolves when the deliveries that are being stored now have been, or have failed. */
   async caughtUp(): Promise<void> {
     await Promise.allSettled(this.#underWay);
@@ -41,6 +48,7 @@ export class Adopter {
 
   /** For a running job, resolves to its stamp in the store, unless a copy of it has gone its own way there. */
   store(letter: Letter): Promise<string | undefined> {
+    this.#seen.set(letter.id, true);
     return new Promise((resolve, reject) => {
       this.#requests.push({ letter, resolve, reject });
       if (!this.#isWriting) void this.#writeAll();

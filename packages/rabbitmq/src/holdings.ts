@@ -4,9 +4,7 @@ import type { Adopter } from "./adopter.ts";
 import { ignore } from "./connect.ts";
 import type { Delivery } from "./feed.ts";
 import type { Letter } from "./messages.ts";
-
-/** More than the acknowledgements that can be on their way when a connection is lost. */
-const REMEMBERED = 10_000;
+import { Recent } from "./recent.ts";
 
 /** A plain job that a claim has handed out. */
 export interface Holding {
@@ -25,9 +23,8 @@ export interface Holding {
 export class Holdings {
   readonly #adopter: Adopter;
   readonly #running = new Map<string, Holding>();
-  /** The origins of finished jobs by id, in two generations. */
-  #finished = new Map<string, string>();
-  #finishedEarlier = new Map<string, string>();
+  /** The origins of finished jobs by id. */
+  readonly #finished = new Recent<string>();
 
   constructor(adopter: Adopter) {
     this.#adopter = adopter;
@@ -63,7 +60,7 @@ export class Holdings {
     const { id, origin } = letter;
     const holding = this.#running.get(id);
     if (holding) void this.#adopter.ackAfter(delivery, () => this.adopt(holding));
-    else if ((this.#finished.get(id) ?? this.#finishedEarlier.get(id)) === origin) delivery.feed.ack(delivery);
+    else if (this.#finished.get(id) === origin) delivery.feed.ack(delivery);
     else return false;
     return true;
   }
@@ -112,9 +109,7 @@ export class Holdings {
   finish({ job, origin, delivery }: Holding): void {
     delivery.feed.ack(delivery);
     this.#running.delete(job.id);
-    if (this.#finished.set(job.id, origin).size < REMEMBERED) return;
-    this.#finishedEarlier = this.#finished;
-    this.#finished = new Map();
+    this.#finished.set(job.id, origin);
   }
 
   giveBack({ job, delivery }: Holding): void {

@@ -103,8 +103,9 @@ export class Supply {
     for (let next = source.take(); next; next = source.take()) {
       const { letter, delivery } = next;
       if (holdings.absorb(letter, delivery)) continue;
-      if (!catalog.cancelled.has(letter.id)) return holdings.hand(letter, delivery, claim, now);
-      // It finds the tombstone, and leaves a receipt in its place.
+      if (!catalog.cancelled.has(letter.id) && !adopter.hasSeen(letter.id))
+        return holdings.hand(letter, delivery, claim, now);
+      // It finds the tombstone or the other copy, and stores no job.
       void adopter.adopt(delivery, [letter]);
     }
     return undefined;

@@ -1,9 +1,9 @@
 import { defineConformance } from "@jobwright/conformance";
-import { sharedUrl } from "@jobwright/test-servers";
 import { describe } from "vitest";
+import { conformanceHooks } from "../../../test-servers/test/conformance-hooks.ts";
 
-const url = sharedUrl("rabbitmq");
+const hooks = conformanceHooks("rabbitmq");
 
-describe.skipIf(!url)("rabbitmq, tracking all jobs", () => {
-  defineConformance({ adapter: new URL("./open-tracked.ts", import.meta.url), url });
+describe.skipIf(!hooks.url)("rabbitmq, tracking all jobs", () => {
+  defineConformance({ adapter: new URL("./open-tracked.ts", import.meta.url), ...hooks });
 });

@@ -67,6 +67,23 @@ describe.skipIf(!url).concurrent("rabbitmq: connections and queues", { timeout: 
     context.expect(runs).toEqual(["first", "the-second"]);
   });
 
+  test("of two copies of a plain job, one redelivered and one not, one worker runs one", async (context) => {
+    const namespace = freshNamespace();
+    const { app, enqueue, runs, untilEmpty } = openApp(context, { url, namespace });
+    await enqueue("twice");
+    await onBroker(async (channel) => {
+      const queue = `${namespace}.jobs.default`;
+      const { content, properties } = await channel.get(queue);
+      channel.sendToQueue(queue, content, properties);
+      await until(async () => context.expect((await channel.checkQueue(queue)).messageCount).toBe(1));
+    });
+    await enqueue("last");
+    await app.work({ concurrency: 1 });
+    await until(() => context.expect(runs).toContain("last"));
+    await untilEmpty();
+    context.expect(runs.sort()).toEqual(["last", "twice"]);
+  });
+
   test("jobs enqueued while no worker runs are all there later", async (context) => {
     const namespace = freshNamespace();
     const producer = openApp(context, { url, namespace });
