@@ -67,7 +67,7 @@ export function detailsOf(job: StoredJob, codec: Codec): JobDetails {
     blockedOn: job.state === "blocked" ? job.owner : undefined,
     progress: valueIn(progress),
     steps: steps && {
-      done: steps.done.map(([name]) => name),
+      done: steps.done.flatMap(([name, value]) => (value ? name : [])),
       current: steps.current?.[0],
       cursor: valueIn(steps.current?.[1]),
     },

@@ -6,14 +6,12 @@ import { ConfigurationError, JobStateError } from "../errors.ts";
 import { parseName, parseQueueName } from "../input/names.ts";
 import { checkOptions, parseChoice, parseInteger } from "../input/options.ts";
 import { show } from "../input/show.ts";
-import type { Write } from "../store/channel.ts";
-import type { Step } from "../store/draft.ts";
 import { STALE } from "../store/fold.ts";
 import { parseNotes } from "../store/notes.ts";
 import { pagesOf } from "../store/pages.ts";
-import { leaveStep } from "../store/steps.ts";
+import { type Destination, leaveStep } from "../store/steps.ts";
 import { NO_CRASHES } from "../work/crashes.ts";
-import { cancelStep, cancelUntracked, noteCancelled } from "./cancel.ts";
+import { cancelJob, cancelUntracked } from "./cancel.ts";
 import { detailsOf, type JobDetails } from "./job-details.ts";
 
 export interface JobFilter {
@@ -36,17 +34,22 @@ interface Action {
   readonly states: readonly JobState[];
   /** For a filter that names no state. */
   readonly defaultStates?: readonly JobState[];
-  step(job: StoredJob, runtime: Runtime): Step<true> | Write;
+  /** Resolves to false if the job has changed since it was read. */
+  apply(runtime: Runtime, job: StoredJob): Promise<boolean>;
+}
+
+async function move({ channel }: Runtime, job: StoredJob, to?: Destination): Promise<boolean> {
+  return (await channel.submit(leaveStep(job, to))) !== STALE;
 }
 
 const WAITING = ["blocked", "scheduled", "ready"] as const;
-const CANCEL: Action = { name: "cancel", states: [...WAITING, "running"], step: cancelStep };
-const DELETE: Action = { name: "delete", states: [...WAITING, "dead", "finished"], step: (job) => leaveStep(job) };
+const CANCEL: Action = { name: "cancel", states: [...WAITING, "running"], apply: cancelJob };
+const DELETE: Action = { name: "delete", states: [...WAITING, "dead", "finished"], apply: move };
 const RETRY: Action = {
   name: "retry",
   states: ["dead", "scheduled"],
   defaultStates: ["dead"],
-  step(job, { backend }) {
+  apply(runtime, job) {
     const { steps } = parseNotes(job.notes);
     const counters = {
       executions: undefined,
@@ -55,7 +58,7 @@ const RETRY: Action = {
       steps: steps && { ...steps, resumptions: undefined },
     };
     const afresh = { ...counters, expiresAt: undefined, unreadable: undefined };
-    return leaveStep(job, { place: arrive({}, backend), notes: job.state === "dead" ? afresh : undefined });
+    return move(runtime, job, { place: arrive({}, runtime.backend), notes: job.state === "dead" ? afresh : undefined });
   },
 };
 const FILTERS = ["state", "queue", "jobName"];
@@ -170,10 +173,9 @@ export class JobsAdmin {
   }
 
   async #apply(action: Action, job: StoredJob): Promise<boolean> {
-    const result = await this.#runtime.channel.submit(action.step(job, this.#runtime));
-    if (action === CANCEL && result !== STALE) noteCancelled(this.#runtime, job);
+    const isApplied = await action.apply(this.#runtime, job);
     this.#runtime.wakeWorkers();
-    return result !== STALE;
+    return isApplied;
   }
 
   async #read(id: string): Promise<StoredJob | undefined> {

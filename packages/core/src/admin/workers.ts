@@ -4,7 +4,8 @@ import { parseInteger } from "../input/options.ts";
 import { show } from "../input/show.ts";
 import { parseValue } from "../store/draft.ts";
 import { recordsUnder } from "../store/pages.ts";
-import { giveOrders, LEASE_PREFIX, type LeaseValue, type Orders, type WorkerState } from "../work/lease.ts";
+import { LEASE_PREFIX, type LeaseValue, type WorkerState } from "../work/lease.ts";
+import { giveOrders, type Orders } from "../work/orders.ts";
 import { MOST_SLOTS } from "../work/pool.ts";
 
 /** As of its last heartbeat. */
@@ -16,7 +17,7 @@ export interface WorkerDetails extends WorkerState {
   readonly heartbeatAt: Date;
 }
 
-/** Orders are stored with a worker's lease, and it obeys within a second or, if it is quiet and idle, by its next heartbeat. */
+/** Orders are stored with a worker's lease, and it obeys within about two seconds or, if it is quiet and idle, by its next heartbeat. */
 export class WorkersAdmin {
   readonly #runtime: Runtime;
 

@@ -1,5 +1,5 @@
 import type { ReadResult } from "../adapter/contract.ts";
-import { cancelStep, noteCancelled } from "../admin/cancel.ts";
+import { cancelJob } from "../admin/cancel.ts";
 import type { Runtime } from "../app/runtime.ts";
 import { arrivalOf } from "../enqueue/arrival.ts";
 import { type AnyBuiltJob, type BuiltJobs, checkJobs, prepareBulk } from "../enqueue/bulk.ts";
@@ -17,7 +17,6 @@ import {
   update,
 } from "../features/batch/tally.ts";
 import { parseValue } from "../store/draft.ts";
-import { STALE } from "../store/fold.ts";
 import { parseNotes } from "../store/notes.ts";
 import { pagesOf } from "../store/pages.ts";
 
@@ -111,7 +110,7 @@ export class BatchHandle {
   /** Workers would end them as they came to them, but a queue may be paused or a job due tomorrow. */
   async #removeWaiting(): Promise<void> {
     const runtime = this.#runtime;
-    const { backend, channel, cancellations } = runtime;
+    const { backend, cancellations } = runtime;
     const hasPending = async () => {
       const { records } = await backend.call((adapter) => adapter.read({ keys: [keyOfBatch(this.id), CANCELLED_KEY] }));
       cancellations.learn(records.find(({ key }) => key === CANCELLED_KEY));
@@ -123,10 +122,7 @@ export class BatchHandle {
         const members = page.filter(
           ({ notes }) => notes.includes(this.id) && parseNotes(notes).batch?.includes(this.id),
         );
-        const cancel = async (job: (typeof page)[number]) => {
-          if ((await channel.submit(cancelStep(job, runtime))) !== STALE) noteCancelled(runtime, job);
-        };
-        await Promise.all(members.map(cancel));
+        await Promise.all(members.map((job) => cancelJob(runtime, job)));
         if (members.length > 0 && !(await hasPending())) return;
       }
     }

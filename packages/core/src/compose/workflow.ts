@@ -4,6 +4,8 @@ import type { BuiltJob } from "../define/built-job.ts";
 import { type AnyBuiltJob, prepareBuilt, storeAll } from "../enqueue/bulk.ts";
 import type { JobHandle } from "../enqueue/handle.ts";
 import { ConfigurationError } from "../errors.ts";
+import { closedError } from "../features/batch/index.ts";
+import { keyOfBatch } from "../features/batch/tally.ts";
 import { held } from "../features/hold.ts";
 import { idOfNode, type Join, keyOfJoin, NODE_KEEP, spread } from "../features/workflow/joins.ts";
 import { parseName } from "../input/names.ts";
@@ -47,14 +49,16 @@ export async function workflow<Nodes extends Record<string, WorkflowNode>>(
 
   let handles: JobHandle[] = [];
   const fill = async () => {
-    const joins = graph.joins.map((parents, join) => {
-      const key = keyOfJoin(id, join);
-      return runtime.channel.submit({
-        keys: [key],
+    const joins = graph.joins.map((parents, join) =>
+      runtime.channel.submit({
+        keys: [keyOfBatch(id)],
         size: 0,
-        apply: (draft) => draft.set(key, { left: parents || 1 } satisfies Join),
-      });
-    });
+        apply(draft) {
+          // Nothing would delete a join that came after the workflow was abandoned.
+          if (!closedError(draft, id)) draft.set(keyOfJoin(id, join), { left: parents || 1 } satisfies Join);
+        },
+      }),
+    );
     await Promise.all(joins);
     handles = await storeAll(runtime, writes);
   };

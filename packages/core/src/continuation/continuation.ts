@@ -50,22 +50,27 @@ export class Continuation {
     checkFunction(work, "A step's work");
     const isolated = parseBoolean(options.isolated ?? false, "A step's isolated");
     if (this.interruption) throw this.interruption;
+    // Progress clears a job's crash count, so nothing else would end one that crashes after every checkpoint.
+    if (this.#run.saved?.crashes && (this.steps.resumptions ?? 0) > this.#run.definition.resuming.most)
+      throw this.limitError();
     const index = this.#meet(name);
     const { done, current } = this.steps;
-    const stored = done[index]?.[1];
-    if (stored !== undefined) return this.#decode(stored);
+    const earlier = done[index];
+    if (earlier?.[1]) return this.#decode(earlier[1]);
 
     if (this.#hasProgress) this.#checkStop(isolated || this.#wasIsolated);
-    const isResumed = current?.[0] === name;
-    const start = isResumed ? this.#decode(current[1]) : (options.start ?? null);
-    let last = isResumed ? current[1] : this.#encode(start, `The cursor of the step ${show(name)}`);
+    const stored = earlier ? earlier[2] : current?.[1];
+    const isResumed = stored !== undefined;
+    const start = isResumed ? this.#decode(stored) : (options.start ?? null);
+    let last = stored ?? this.#encode(start, `The cursor of the step ${show(name)}`);
     const step = new Step(name, start as Cursor, isResumed, async (cursor, isSet) => {
       if (this.#inStep !== name)
         throw new InvalidStepError(`The step ${show(name)} has ended. Await each of its checkpoints.`);
       const text = this.#encode(cursor, `The cursor of the step ${show(name)}`);
       if (text !== last && !this.interruption) {
         last = text;
-        this.steps.current = [name, text];
+        if (earlier) done[index] = [name, null, text];
+        else this.steps.current = [name, text];
         await this.#save(isSet);
       }
       this.#checkStop(false);
@@ -81,7 +86,7 @@ export class Continuation {
     // Its code may have caught the interruption, or returned early on its signal.
     if (this.interruption || this.#run.heardInterruption) throw this.interruption ?? this.#run.interruption;
     done[index] = [name, this.#encode(value, `The result of the step ${show(name)}`)];
-    if (this.steps.current?.[0] === name) this.steps.current = undefined;
+    if (!earlier) this.steps.current = undefined;
     this.#wasIsolated = isolated;
     await this.#save(true);
     return value;
@@ -124,8 +129,9 @@ export class Continuation {
     const previous = [...this.#met].at(-1);
     if (previous !== undefined && done.length < this.#met.size) {
       // It threw, and the job went on. A later run tries it again in the same place.
-      done.push([previous]);
-      if (this.steps.current?.[0] === previous) this.steps.current = undefined;
+      const { current } = this.steps;
+      done.push(current ? [previous, null, current[1]] : [previous, null]);
+      this.steps.current = undefined;
     }
     const index = this.#met.add(name).size - 1;
     const expected = (done[index] ?? this.steps.current)?.[0] ?? name;
@@ -135,7 +141,8 @@ export class Continuation {
 
   async #save(isProgress: boolean): Promise<void> {
     const { done, current } = this.steps;
-    if (done.reduce((size, [, value]) => size + (value?.length ?? 0), current?.[1].length ?? 0) > MOST_SIZE) {
+    const size = done.reduce((sum, [, value, cursor = ""]) => sum + (value ?? cursor).length, current?.[1].length ?? 0);
+    if (size > MOST_SIZE) {
       this.#unstorable = new SerializationError(
         `The steps of ${this.#run.definition.jobName} have stored more than 2 MiB. Keep the data elsewhere and return its id.`,
       );

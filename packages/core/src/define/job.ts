@@ -24,7 +24,7 @@ import { performNow } from "../work/perform-now.ts";
 import { parseTimeout } from "../work/time-limit.ts";
 import { BuiltJob, ConfiguredJob } from "./built-job.ts";
 import type { Callback } from "./callbacks.ts";
-import { type Declarations, declarationsOf } from "./definition.ts";
+import { type Declarations, declarationsOf, definitionOf } from "./definition.ts";
 import { applyOptions, ENQUEUE_OPTIONS, type EnqueueOptions } from "./enqueue-options.ts";
 import {
   discardRule,
@@ -73,7 +73,7 @@ export abstract class Job {
 
   /** The handle of a job of this class that was enqueued elsewhere. */
   static handleFor<C extends NamedJob>(this: C, id: string): JobHandle<C> {
-    return JobHandle.of(currentRuntime(), id);
+    return JobHandle.of(currentRuntime(), definitionOf(this), id);
   }
 
   /** Null means the queue "default". */

@@ -1,6 +1,7 @@
 import { isPlain, type JobState } from "../adapter/contract.ts";
 import { JobsAdmin } from "../admin/jobs.ts";
 import type { Runtime } from "../app/runtime.ts";
+import type { Definition } from "../define/definition.ts";
 import type { AnyJob, Result } from "../define/types.ts";
 import { ConfigurationError } from "../errors.ts";
 import { show } from "../input/show.ts";
@@ -16,12 +17,15 @@ export class JobHandle<C extends AnyJob = AnyJob> {
   /** False if a callback halted the enqueue, or a rule dropped the job. */
   readonly enqueued: boolean;
   readonly #runtime: Runtime;
-  readonly #isPlain: boolean;
+  /** Undefined if that is not known. */
+  #isPlain: boolean | undefined;
 
   /** For a job that is known only by its id. */
-  static of<C extends AnyJob>(runtime: Runtime, id: string): JobHandle<C> {
+  static of<C extends AnyJob>(runtime: Runtime, { keep }: Definition, id: string): JobHandle<C> {
     if (typeof id !== "string") throw new ConfigurationError(`A job id is a string, but got ${show(id)}.`);
-    return Object.assign(new JobHandle<C>(runtime, { id: id.trim().toLowerCase() }), { enqueued: true });
+    const handle = new JobHandle<C>(runtime, { id: id.trim().toLowerCase() });
+    if (!keep) handle.#isPlain = undefined;
+    return Object.assign(handle, { enqueued: true });
   }
 
   constructor(runtime: Runtime, entry: Entry) {
@@ -37,7 +41,8 @@ export class JobHandle<C extends AnyJob = AnyJob> {
    */
   async status(): Promise<JobState | "gone" | "untracked"> {
     const state = (await new JobsAdmin(this.#runtime).get(this.id))?.state;
-    return state ?? (this.#isPlain && this.#runtime.config.adapter.capabilities.untracked ? "untracked" : "gone");
+    const { untracked } = this.#runtime.config.adapter.capabilities;
+    return state ?? (untracked && this.#isPlain !== false ? "untracked" : "gone");
   }
 
   /** Waits for what `perform` returns. It rejects if the class does not keep its result, or the job is given up. */
@@ -52,7 +57,7 @@ export class JobHandle<C extends AnyJob = AnyJob> {
 
   /** Says whether there was a job to cancel. If it is running, its `signal` aborts. */
   async cancel(): Promise<boolean> {
-    if (!this.#isPlain && (await this.status()) === "gone") return false;
+    if (this.#isPlain === false && (await this.status()) === "gone") return false;
     return (await new JobsAdmin(this.#runtime).cancel(this.id)) > 0;
   }
 }

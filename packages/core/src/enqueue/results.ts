@@ -4,7 +4,14 @@ import type { StoredJob } from "../adapter/contract.ts";
 import { wellFormed } from "../admin/jobs.ts";
 import type { Runtime } from "../app/runtime.ts";
 import type { Codec } from "../arguments/codec.ts";
-import { BackendError, CancelledError, JobStateError, SerializationError, TimeoutError } from "../errors.ts";
+import {
+  BackendError,
+  CancelledError,
+  ConfigurationError,
+  JobStateError,
+  SerializationError,
+  TimeoutError,
+} from "../errors.ts";
 import { type Duration, parseDuration } from "../input/duration.ts";
 import { checkOptions } from "../input/options.ts";
 import { show } from "../input/show.ts";
@@ -69,6 +76,11 @@ export class Results {
   async wait(typed: string, options: ResultOptions = {}, isKnownNotKept = false): Promise<unknown> {
     checkOptions(options, ["timeout", "signal"], "result()");
     const { signal } = options;
+    if (signal !== undefined && typeof signal?.throwIfAborted !== "function") {
+      throw new ConfigurationError(
+        `result's signal must be an AbortSignal, such as controller.signal, but got ${show(signal)}.`,
+      );
+    }
     const timeout = parseDuration(options.timeout ?? "1m", "result's timeout");
     const [id] = wellFormed(typed);
     if (id === undefined) return resultIn(undefined, typed, this.#runtime.config.codec);

@@ -1,19 +1,21 @@
 import { setTimeout } from "node:timers";
 import type { StoredJob } from "../adapter/contract.ts";
-import { infoOf, type JobEvent, logFields } from "../app/events.ts";
+import { infoOf } from "../app/events.ts";
 import type { Runtime } from "../app/runtime.ts";
 import type { Run } from "../define/run.ts";
 import { arrive } from "../enqueue/arrival.ts";
 import { UnknownJobClassError } from "../errors.ts";
 import { show } from "../input/show.ts";
 import type { Channel, Waiter, Write } from "../store/channel.ts";
-import type { Draft, Step } from "../store/draft.ts";
+import type { Step } from "../store/draft.ts";
 import { STALE } from "../store/fold.ts";
 import { parseNotes } from "../store/notes.ts";
-import { handBackWrite, leaveStep, sizeOf } from "../store/steps.ts";
+import { handBackWrite, leaveStep } from "../store/steps.ts";
 import { AFTER_TIMEOUT } from "../work/crashes.ts";
 import type { Execution } from "../work/execution.ts";
+import { announce } from "./announce.ts";
 import { unknownJobWait } from "./backoff.ts";
+import { findCancelled } from "./cancelled.ts";
 import { destinationOf, restingPlaceOf } from "./destination.ts";
 import { CANCELLED, resultOf, type Verdict } from "./verdict.ts";
 
@@ -68,9 +70,9 @@ export class Settler {
     const { at, delay } = destination?.place ?? {};
     const waitMs = rerun && (at ? Math.max(0, at - runtime.backend.now()) : delay);
     const step = isHandedBack ? handBackWrite(job, null) : leaveStep(job, destination, report);
-    const announce = () =>
-      this.#announce(verdict, { job: infoOf(job, run.executions), error: failure?.error, durationMs, waitMs });
-    this.#store(job, step, announce, verdict);
+    const onStored = () =>
+      announce(runtime, verdict, { job: infoOf(job, run.executions), error: failure?.error, durationMs, waitMs });
+    this.#store(job, step, onStored, verdict);
   }
 
   /**
@@ -78,14 +80,13 @@ export class Settler {
    * it was cancelled, it is still this worker's to end: as a success if its work was done even so.
    */
   checkCancelled(job: StoredJob, verdict?: Verdict): void {
-    const step = { keys: [], size: sizeOf(job), apply: (draft: Draft) => draft.job(job.id) };
     this.unsettled++;
-    this.#channel.push<StoredJob | undefined>(step, {
+    this.#channel.push(findCancelled(job), {
       resolve: (current) => {
-        if (typeof current === "object" && current.state === "running") {
-          const { cancelled, executions = 0 } = parseNotes(current.notes);
+        if (typeof current === "object") {
+          const { executions = 0 } = parseNotes(current.notes);
           const last = verdict?.outcome === "succeeded" ? verdict : CANCELLED;
-          if (cancelled === job.stamp) this.#settle(current, last, { executions: executions + 1, spent: undefined }, 0);
+          this.#settle(current, last, { executions: executions + 1, spent: undefined }, 0);
         }
         this.ended();
       },
@@ -136,21 +137,6 @@ export class Settler {
       );
       this.#runtime.events.report(error, "Job kept for a worker that knows it", infoOf(job, executions));
     });
-  }
-
-  #announce({ outcome, failure }: Verdict, event: JobEvent): void {
-    const { events } = this.#runtime;
-    const { job, error, waitMs } = event;
-    if (outcome === "dead") events.report(error, "Job is dead", job);
-    else if (outcome === "retried" && failure) {
-      events.log(
-        "warn",
-        { ...logFields(job), executions: job.executions, waitMs, err: error },
-        "Job failed and will be retried",
-      );
-    }
-    events.emit(outcome, event);
-    this.#runtime.results.look(job.id);
   }
 
   #store(job: StoredJob, step: Step<true> | Write, onStored?: () => void, verdict?: Verdict): void {

@@ -23,11 +23,16 @@ type Read = (request: ReadRequest) => Promise<ReadResult>;
 /** How many jobs past those needed are read from a line, to save reading it at each hand-over. */
 const READ_AHEAD = 64;
 
+/** A record that others keep rewriting would hide a changed job for ever, and hold up all that is folded with it. */
+const CONFLICTS_BEFORE_DOUBT = 5;
+
 /** Turns many steps into few changes. With one change per step, all but one on a hot key would conflict. */
 export class Folder {
   readonly #cache = new RecordCache();
   readonly #lookups = new Lookups();
   readonly #wanted: string[] = [];
+  /** Of each fold, under its oldest member. */
+  readonly #conflicts = new WeakMap<Pending, number>();
 
   readAhead(key: string): void {
     if (this.#cache.get(key).stamp === null && this.#wanted.length < BOUNDS.batch) this.#wanted.push(key);
@@ -63,7 +68,9 @@ export class Folder {
 
     // A changed record explains a conflict. Jobs, which are larger, are read only where none does.
     const suspects = folds
-      .filter(({ keys }) => keys.every((key) => this.#cache.get(key).stamp === stamps.get(key)))
+      .filter(
+        (fold) => this.#isInDoubt(fold) || fold.keys.every((key) => this.#cache.get(key).stamp === stamps.get(key)),
+      )
       .flatMap(({ members }) => members.filter(({ step }) => step.job));
     if (suspects.length === 0) return new Set();
     const { jobs } = await read({ ids: [...new Set(suspects.flatMap(({ step }) => step.job?.id ?? []))] });
@@ -74,6 +81,13 @@ export class Folder {
         return found?.stamp !== job?.stamp || found?.state !== job?.state;
       }),
     );
+  }
+
+  #isInDoubt({ members }: Fold<Pending>): boolean {
+    const oldest = members[0] as Pending;
+    const conflicts = (this.#conflicts.get(oldest) ?? 0) + 1;
+    this.#conflicts.set(oldest, conflicts);
+    return conflicts % CONFLICTS_BEFORE_DOUBT === 0;
   }
 
   #apply<P extends Pending>(members: readonly P[], stamp: string, now: number): Fold<P> {

@@ -46,8 +46,8 @@ export interface Order {
 
 /** How far a job's steps have got. Values and cursors are serialized. */
 export interface SavedSteps {
-  /** In order. One without a value threw, and the job went on regardless. */
-  readonly done: [name: string, value?: string][];
+  /** In order. One with a null value threw, and the job went on regardless. It keeps its own cursor. */
+  readonly done: [name: string, value: string | null, cursor?: string][];
   current?: [name: string, cursor: string];
   resumptions?: number;
 }

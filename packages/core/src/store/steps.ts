@@ -73,7 +73,12 @@ export function addWrite(jobs: readonly JobWrite[]): Write {
 }
 
 /** Undefined if no feature has a say at this moment. It takes `parsed` for its own. */
-export function admissionStep(moment: "claim" | "start", job: StoredJob, parsed: Notes): Step<Admission> | undefined {
+export function admissionStep(
+  moment: "claim" | "start",
+  job: StoredJob,
+  parsed: Notes,
+  ifDropped?: (job: StoredJob) => Destination | undefined,
+): Step<Admission> | undefined {
   const keys = keysAt(moment, job, parsed);
   if (!keys) return undefined;
   const all = moment === "start" ? [...keys, ...(keysAt("claim", job, parsed) ?? [])] : keys;
@@ -83,6 +88,8 @@ export function admissionStep(moment: "claim" | "start", job: StoredJob, parsed:
       if (!obstacle) continue;
       if (obstacle === "drop") {
         leave(draft, job, notes, { to: "gone", ending: "discarded" });
+        const kept = ifDropped?.(job);
+        if (kept) draft.move(job, moved(job, notes, kept));
         return "dropped";
       }
       for (const other of FEATURES) if (other !== feature) other.standAside?.(draft, job, notes);
@@ -135,7 +142,9 @@ export function handBackWrite(job: StoredJob, at: number | null): Write {
 }
 
 function moved(job: StoredJob, notes: Notes, to: Destination): JobWrite {
-  return rewrite(job, to.place, formatNotes({ ...notes, ...to.notes }));
+  // A cancelled job has nothing to wait for: the next worker ends it.
+  const place: Placement = notes.cancelled && to.place.state === "scheduled" ? { state: "ready" } : to.place;
+  return rewrite(job, place, formatNotes({ ...notes, ...to.notes }));
 }
 
 function moveWrite(from: StoredJob, to: JobWrite): Write {

@@ -43,6 +43,9 @@ export class LocalCrew implements Crew {
       if (!this.#isStopping) this.workers.push(await Worker.start(this.#runtime, pool, this.overseer));
       if (this.#isQuiet) this.quiet();
     }
+    // With no supervisor to tell, a worker that an operator stops must end the command itself.
+    const dismiss = () => this.#isStopping || process.emit("SIGTERM", "SIGTERM");
+    if (!this.overseer) for (const { stopping } of this.workers) stopping.addEventListener("abort", dismiss);
   }
 
   quiet(): void {

@@ -4,6 +4,7 @@ import { infoOf } from "../app/events.ts";
 import { hasExpired } from "../features/expiry.ts";
 import { FEATURES } from "../features/index.ts";
 import { takeBackStart } from "../features/rate/gate.ts";
+import { restingPlaceOf } from "../settle/destination.ts";
 import type { Draft, Step } from "../store/draft.ts";
 import { STALE } from "../store/fold.ts";
 import { formatNotes, type Notes, parseNotes } from "../store/notes.ts";
@@ -50,7 +51,7 @@ export class Admissions {
     }
     // It is about to be asked in any case.
     if (hasSlot && keysAt("start", job, notes)) return false;
-    const step = admissionStep("claim", job, notes);
+    const step = admissionStep("claim", job, notes, this.#ifDropped);
     if (!step) return false;
     this.pending++;
     this.#ask(job, step, (passed) => {
@@ -63,7 +64,8 @@ export class Admissions {
   /** For a job that has a slot. Undefined if it can simply start. Otherwise `confirm` must follow. */
   atStart(job: StoredJob, notes: Notes): Promise<StoredJob | undefined> | undefined {
     if (this.#isDoomed(notes)) return undefined;
-    const step = admissionStep("start", job, notes) ?? admissionStep("claim", job, notes);
+    const step =
+      admissionStep("start", job, notes, this.#ifDropped) ?? admissionStep("claim", job, notes, this.#ifDropped);
     if (!step) return undefined;
     this.pending++;
     const askedAt = performance.now();
@@ -91,6 +93,8 @@ export class Admissions {
     else settler.notifyIfIdle();
     return false;
   }
+
+  readonly #ifDropped = (job: StoredJob) => restingPlaceOf(this.#parts.runtime, job, { outcome: "discarded" }, false);
 
   /** At most its hooks will run, and they need no slot or turn. */
   #isDoomed(notes: Notes): boolean {

@@ -23,7 +23,9 @@ export class Journal {
   }
 
   write(changes: Notes): Promise<boolean> {
-    if (this.#isClosed || this.#isLost) return Promise.resolve(false);
+    // Whoever cancels the job can mark it only while its stamp holds still.
+    const isCancelled = this.#execution.interruption instanceof CancelledError;
+    if (this.#isClosed || this.#isLost || isCancelled) return Promise.resolve(false);
     Object.assign(this.#execution.notes, changes);
     // A job that gets further between crashes will finish in the end, so it is no poison pill.
     if (changes.steps) Object.assign(this.#execution.notes, NO_CRASHES);

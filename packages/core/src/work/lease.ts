@@ -4,7 +4,8 @@ import { performance } from "node:perf_hooks";
 import type { Adapter } from "../adapter/contract.ts";
 import type { Runtime } from "../app/runtime.ts";
 import { Channel } from "../store/channel.ts";
-import type { Draft, Step } from "../store/draft.ts";
+import type { Step } from "../store/draft.ts";
+import type { Orders } from "./orders.ts";
 
 export const LEASE_PREFIX = "worker/";
 
@@ -26,26 +27,9 @@ export interface WorkerState {
   readonly state: "working" | "quiet" | "stopping";
 }
 
-export interface Orders {
-  /** The ids of jobs. */
-  readonly cancel?: readonly string[];
-  readonly concurrency?: number;
-  readonly quiet?: boolean;
-  readonly stop?: true;
-}
-
 export interface LeaseHolder {
   describe(): WorkerState;
   obey(orders: Orders): void;
-}
-
-/** Says whether there is such a worker. */
-export function giveOrders(draft: Draft, worker: string, orders: Orders): boolean {
-  const value = draft.get<LeaseValue>(LEASE_PREFIX + worker);
-  if (!value) return false;
-  const cancel = orders.cancel && [...(value.orders?.cancel ?? []), ...orders.cancel];
-  draft.set(LEASE_PREFIX + worker, { ...value, orders: { ...value.orders, ...orders, ...(cancel && { cancel }) } });
-  return true;
 }
 
 /** Renews leases from outside the jobs' event loop, for as long as their own renewals are late. */

@@ -9,14 +9,14 @@ import { FEATURES } from "../features/index.ts";
 import { type Duration, parseDuration } from "../input/duration.ts";
 import { checkOptions } from "../input/options.ts";
 import { endsWithin } from "../store/deadline.ts";
-import type { Notes } from "../store/notes.ts";
-import { parseNotes } from "../store/notes.ts";
+import { type Notes, parseNotes } from "../store/notes.ts";
 import { Chores } from "./chores.ts";
 import type { Execution } from "./execution.ts";
 import { Heartbeat } from "./heartbeat.ts";
 import { Lane } from "./lane.ts";
-import { Lease, type Orders, type WorkerState } from "./lease.ts";
+import { Lease, type WorkerState } from "./lease.ts";
 import { LOOK_EVERY, Lookout } from "./lookout.ts";
+import { type Orders, obey } from "./orders.ts";
 import type { Overseer } from "./overseer.ts";
 import type { Pool } from "./pool.ts";
 import { recoverOrphans } from "./recovery.ts";
@@ -84,7 +84,10 @@ export class Worker implements EmbeddedWorker {
   }
 
   private constructor(runtime: Runtime, pool: Pool, overseer: Overseer | undefined) {
-    const holder = { describe: () => this.#describe(), obey: (orders: Orders) => this.#obey(orders, overseer) };
+    const holder = {
+      describe: () => this.#describe(),
+      obey: (orders: Orders) => obey(orders, this, overseer, () => this.#heartbeat.beatNow()),
+    };
     const lease = new Lease(runtime, holder, overseer ?? runtime.standIn);
     this.#runtime = runtime;
     this.#pool = pool;
@@ -300,18 +303,6 @@ export class Worker implements EmbeddedWorker {
     const state = this.#finishing ? "stopping" : this.#isQuiet ? "quiet" : "working";
     const concurrency = this.#claims ? this.#concurrency : 1;
     return { queues, concurrency, reserved: reserved?.slots ?? 0, running: this.runningCount, state };
-  }
-
-  #obey({ cancel, concurrency, quiet, stop }: Orders, overseer: Overseer | undefined): void {
-    const cancelled = new Set(cancel);
-    if (cancel) this.cancel((id) => cancelled.has(id));
-    if (concurrency) (overseer ?? this).resize(concurrency);
-    if (quiet) this.quiet();
-    else if (quiet === false) this.resume();
-    if (stop && overseer) overseer.stopAll();
-    else if (stop) void this.stop();
-    // So that the list of workers shows it.
-    if (quiet !== undefined || stop) this.#heartbeat.beatNow();
   }
 
   #onRenewal(): void {

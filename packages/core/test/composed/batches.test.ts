@@ -1,7 +1,7 @@
 import { batch, workflow } from "@jobwright/core";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { jobClass, openApp, recordKeys, remote, sleep, times, until } from "../worker/support.ts";
+import { gate, jobClass, openApp, recordKeys, remote, sleep, times, until } from "../worker/support.ts";
 
 function setUp(perform = undefined, options = {}) {
   const link = remote();
@@ -203,4 +203,80 @@ test("any graph runs each job after its parents with their results, and cancels 
     expect([(await flow.status()).pending, leftovers()]).toEqual([0, []]);
   };
   await fc.assert(fc.asyncProperty(graphs, check), { seed: 1, numRuns: 40 });
+});
+
+test("a parent with a very large payload releases more dependants than one step takes", async () => {
+  const { Task, app, ran } = setUp(undefined, { maxPayloadSize: 5_000_000 });
+  const nodes = Object.fromEntries(times(210, (n) => [`n${n}`, { job: Task.build(n), after: "root" }]));
+  await workflow({ root: Task.build("root", "x".repeat(4_300_000)), ...nodes });
+  await app.drain();
+  expect(ran).toHaveLength(211);
+});
+
+test("a dependant that is stored after its parent was cancelled is cancelled too", async () => {
+  const { Task, app, link, leftovers } = setUp();
+  const operator = openApp({ adapter: remote(link.store).adapter });
+  link.before = async ({ changes }) => {
+    const late = changes?.flatMap(({ add = [] }) => add).find(({ payload }) => payload.includes("late"));
+    if (late) await operator.jobs.cancel(late.id.replace(/\..*/, ".0000"));
+  };
+  const others = Object.fromEntries(times(1000, (n) => [`n${n}`, Task.build(n)]));
+  const nodes = { root: Task.build("root"), ...others, late: { job: Task.build("late"), after: "root" } };
+  const flow = await app.scope(() => workflow(nodes));
+  await app.drain();
+  expect([await flow.status(), leftovers()]).toMatchObject([{ pending: 0, cancelled: 2 }, []]);
+});
+
+test("cancelling while producers still stream stops them, and onFinish fires", async () => {
+  const { Task, app, ran, callbacks, leftovers } = setUp();
+  const newest = async () => app.batches.get((await app.batches.list()).batches.at(-1).id);
+  async function* inner(parent) {
+    await parent.cancel();
+    yield Task.set({ wait: "1h" }).build("inner");
+  }
+  async function* outer() {
+    const parent = await newest();
+    await expect(batch({ parent }, inner(parent))).rejects.toThrow("has been cancelled");
+    yield Task.build("outer");
+  }
+  await expect(batch(callbacks, outer())).rejects.toThrow("has been cancelled");
+  await app.drain();
+  const states = (await app.batches.list()).batches.map(({ state }) => state);
+  expect([ran, states, leftovers()]).toEqual([["onFinish"], ["cancelled", "cancelled"], []]);
+});
+
+test("a member that snoozes just after its batch was cancelled does not hold up onFinish", async () => {
+  const { open, opened } = gate();
+  const { Task, app, ran, link, callbacks } = setUp(async function (name) {
+    if (name === "member") await opened.then(() => this.snooze("1h"));
+  });
+  const { id } = await batch(callbacks, [Task.build("member")]);
+  await app.work({ concurrency: 1 });
+  await until(() => expect(ran).toEqual(["member"]));
+  await (await openApp({ adapter: remote(link.store).adapter }).batches.get(id)).cancel();
+  open();
+  await until(() => expect(ran).toEqual(["member", "onFinish"]));
+});
+
+test("a cancelled member is ended even if a change to its batch explains every conflict", async () => {
+  const { open, opened } = gate();
+  const { Task, app, ran, link } = setUp(() => opened);
+  const { id } = await batch({}, [Task.build("member")]);
+  await app.work({ concurrency: 1 });
+  await until(() => expect(ran).toEqual(["member"]));
+  const other = openApp({ adapter: remote(link.store).adapter });
+  await other.jobs.cancel({ state: "running" });
+  const handle = await other.batches.get(id);
+  link.after = (_, { conflicts }) => conflicts?.length && handle.add(Task.set({ wait: "1h" }).build());
+  open();
+  await until(async () => expect((await handle.status()).succeeded).toBe(1));
+});
+
+test("a nested batch with a dead and a cancelled member calls its parent's onDiscard", async () => {
+  const { Task, app, ran, callbacks } = setUp((name) => name === "bad" && Promise.reject(new TypeError()));
+  const parent = await batch(callbacks, [Task.build("outer")]);
+  await batch({ parent }, [Task.build("bad"), Task.set({ wait: "1h" }).build()]);
+  await app.jobs.cancel({ state: "scheduled" });
+  await app.drain();
+  expect(ran.sort()).toEqual(["bad", "onDiscard", "onFinish", "outer"]);
 });

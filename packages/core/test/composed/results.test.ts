@@ -123,3 +123,45 @@ test("jobs that are cancelled while claimed ahead never start", async () => {
   await until(async () => expect((await app.stats()).queues).toEqual({}));
   expect(ran).toHaveLength(300);
 });
+
+test.each([
+  ["its id", (id) => id],
+  ["a filter", () => ({ queue: "default" })],
+])("a job that checkpoints faster than its canceller can write is cancelled by %s", async (_, target) => {
+  const link = remote();
+  const { Task, app } = keeping(
+    function () {
+      return this.step("endless", { start: 0 }, async (step) => {
+        for (;;) await step.advance();
+      });
+    },
+    { adapter: link.adapter, lease: "1s" },
+  );
+  const job = await Task.performLater();
+  await app.work({ concurrency: 1 });
+  await until(async () => expect((await app.jobs.get(job.id)).steps).toBeDefined());
+  const far = Object.assign(remote(link.store), { before: () => sleep(5) });
+  expect(await openApp({ adapter: far.adapter }).jobs.cancel(target(job.id))).toBe(1);
+  await expect(job.result()).rejects.toThrow("was cancelled");
+});
+
+test("a job that a full limit drops when it is due is kept as discarded", async () => {
+  const { open, opened } = gate();
+  const { Task, app } = keeping(() => opened);
+  Task.limitsConcurrency({ onConflict: "discard" });
+  await Task.performLater();
+  const dropped = await Task.set({ wait: "1ms" }).performLater();
+  await app.work();
+  await expect(dropped.result()).rejects.toThrow("was given up");
+  await expect(dropped.result({ signal: new AbortController() })).rejects.toThrow("must be an AbortSignal");
+  open();
+});
+
+test("a handle made from an id cancels a plain job that a broker carries", async () => {
+  const link = remote();
+  const Plain = jobClass("plain");
+  openApp({ adapter: { ...link.adapter, capabilities: { ...link.adapter.capabilities, untracked: true } } });
+  const handle = Plain.handleFor("unseen");
+  expect([await handle.status(), await handle.cancel()]).toEqual(["untracked", true]);
+  expect(link.exchanges[0].changes).toMatchObject([{ remove: [{ id: "unseen" }] }]);
+});

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { gate, jobClass, openApp, times, until } from "../worker/support.ts";
+import { gate, jobClass, never, openApp, remote, times, until } from "../worker/support.ts";
 
 async function setUp(perform, statics = {}, declare = (_job) => {}) {
   const log = [];
@@ -173,4 +173,42 @@ test.each([
   });
   const job = await finish(2);
   expect([job.state, job.errors.at(-1).message]).toEqual(["dead", expect.stringContaining(message)]);
+});
+
+test("a step whose error is caught keeps its own cursor, and leaves the next step's alone", async () => {
+  const { app, id, log, finish } = await setUp(
+    async function (log) {
+      const visit = (item) => log.push(item) && /[bd]/.test(item) && fail();
+      await this.each("optional", ["a", "b"], visit).catch(() => {});
+      await this.each("next", ["c", "d"], visit);
+    },
+    {},
+    (job) => job.retryOn(Error, { attempts: 2 }),
+  );
+  expect([(await finish()).state, log.join("")]).toEqual(["dead", "abcdbdbd"]);
+  expect((await app.jobs.get(id)).steps).toEqual({ done: [], current: "next", cursor: 1 });
+});
+
+test("maxResumptions ends a job that crashes after every checkpoint", async () => {
+  const { store } = remote();
+  let runs = 0;
+  const Task = jobClass("task", function () {
+    return this.step("endless", { start: 0 }, async (step) => {
+      await step.advance();
+      runs++;
+      await never();
+    });
+  });
+  const jobs = [Object.assign(Task, { maxResumptions: 1 })];
+  const open = () => openApp({ adapter: remote(store).adapter, jobs, lease: "250ms" });
+  const app = open();
+  const { id } = await Task.performLater();
+  for (const run of [1, 2]) {
+    const worker = await open().work({ concurrency: 1 });
+    await until(() => expect(runs).toBe(run));
+    worker.abandon();
+  }
+  await app.work();
+  const dead = { state: "dead", errors: [{ name: "ResumeLimitError" }] };
+  await until(async () => expect([runs, await app.jobs.get(id)]).toMatchObject([2, dead]));
 });

@@ -3,7 +3,16 @@ import type { Draft } from "../../store/draft.ts";
 import type { Feature } from "../feature.ts";
 import { repair } from "../line.ts";
 import { breakAllJoins } from "../workflow/joins.ts";
-import { type Batch, count, keyOfBatch, keyOfProducer, PRODUCER_PREFIX, standingOf, update } from "./tally.ts";
+import {
+  type Batch,
+  CANCELLED_KEY,
+  count,
+  keyOfBatch,
+  keyOfProducer,
+  PRODUCER_PREFIX,
+  standingOf,
+  update,
+} from "./tally.ts";
 
 /** A batch is shown as abandoned after one lease of silence, but its producer has this many to come back. */
 const LEASES_OF_GRACE = 3;
@@ -11,21 +20,30 @@ const LEASES_OF_GRACE = 3;
 /** All the batches of one tree fold together, since a change to one can reach its parents. */
 export const rootKeyOf = (ids: readonly string[]) => keyOfBatch(ids.at(-1) as string);
 
+/** By the list, which seldom changes: depending on the batches' own records would conflict with every member's end. */
+const isAnyCancelled = (draft: Draft, ids: readonly string[]) =>
+  ids.some((id) => draft.get<string[]>(CANCELLED_KEY)?.includes(id));
+
+const isCancelled = (draft: Draft, batch: Batch) => batch.isCancelled || isAnyCancelled(draft, batch.parents);
+
 /** Why nothing can be added to a batch. */
 export function closedError(draft: Draft, id: string): Error | undefined {
   const batch = draft.get<Batch>(keyOfBatch(id));
-  if (batch && standingOf(batch) === "pending" && !batch.isCancelled && !batch.isAbandoned) return undefined;
-  const state = batch?.isCancelled ? "been cancelled" : batch?.isAbandoned ? "been abandoned" : "finished";
+  const cutShort = batch && (isCancelled(draft, batch) ? "been cancelled" : batch.isAbandoned && "been abandoned");
+  if (batch && !cutShort && standingOf(batch) === "pending") return undefined;
+  const state = cutShort ?? "finished";
   return new JobStateError(`The batch ${id} has ${state}, so nothing can be added to it. Start a new one.`);
 }
 
 /** For a batch that will never be sealed. */
 export function abandon(draft: Draft, id: string): void {
   draft.set(keyOfProducer(id), undefined);
-  const { isOpen, joins } = draft.get<Batch>(keyOfBatch(id)) ?? {};
-  if (!isOpen) return;
-  update(draft, id, (batch) => Object.assign(batch, { isOpen: undefined, isAbandoned: true }));
-  if (joins) breakAllJoins(draft, id, joins);
+  const batch = draft.get<Batch>(keyOfBatch(id));
+  if (!batch?.isOpen) return;
+  // Cancelling makes the producer throw, and onFinish must fire all the same.
+  const ending = isCancelled(draft, batch) ? { isCancelled: true } : { isAbandoned: true };
+  update(draft, id, () => Object.assign(batch, { isOpen: undefined }, ending));
+  if (batch.joins) breakAllJoins(draft, id, batch.joins);
 }
 
 /** Counts each member once, in the change that stores or ends it. */
@@ -40,8 +58,11 @@ export const batches: Feature = {
     return job;
   },
 
-  leave(draft, job, { batch }, { to, ending = "cancelled" }) {
+  leave(draft, job, notes, { to, ending = "cancelled" }) {
+    const { batch } = notes;
     if (!batch) return;
+    // Its worker had not heard yet, and the search for waiting members may be over.
+    if (to === "again" && isAnyCancelled(draft, batch)) notes.cancelled ??= "batch";
     const wasDead = job.state === "dead";
     const standing = to === "again" ? "pending" : to === "dead" ? "dead" : wasDead ? "discarded" : ending;
     count(draft, batch[0] as string, wasDead ? "dead" : "pending", standing);

@@ -32,7 +32,8 @@ export interface Batch extends Record<Standing, number> {
 
 export function standingOf(batch: Batch): Standing {
   if (batch.isOpen || batch.pending > 0) return "pending";
-  if (batch.isAbandoned || (batch.discarded > 0 && !batch.isCancelled)) return "discarded";
+  const hasFailedForGood = batch.discarded > 0 || (batch.dead > 0 && batch.cancelled > 0);
+  if (batch.isAbandoned || (hasFailedForGood && !batch.isCancelled)) return "discarded";
   if (batch.isCancelled || batch.cancelled > 0) return "cancelled";
   return batch.dead > 0 ? "dead" : "succeeded";
 }

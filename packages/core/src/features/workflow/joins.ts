@@ -67,7 +67,7 @@ function advance(draft: Draft, { workflow, joins, isBreak }: Spread): readonly n
     if (join.left > 0) Object.assign(join, isBreak ? { left: 0, isBroken: true } : { left: join.left - 1 });
     draft.set(key, join);
     if (join.left > 0) continue;
-    for (let job = draft.firstInLine(key); job; job = draft.firstInLine(key, budget)) {
+    for (let job = draft.firstInLine(key); job; job = draft.firstInLine(key, Math.max(1, budget))) {
       if (budget-- < 0 || draft.isFull) return joins.slice(index);
       release(draft, job, join.isBroken && { cancelled: "workflow" });
     }
