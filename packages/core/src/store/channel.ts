@@ -6,6 +6,7 @@ import { RefusedError } from "../errors.ts";
 import type { Backend, Patience } from "./backend.ts";
 import type { Step } from "./draft.ts";
 import { type Fold, Folder, STALE } from "./fold.ts";
+import { endTurns, takeTurns, turnsFor, yielding } from "./turns.ts";
 
 /** A change that needs no record, with what it adds to an exchange. */
 export interface Write {
@@ -42,8 +43,8 @@ export interface ChannelOptions {
   readonly resendAfter?: Patience["resendAfter"];
 }
 
-/** If one fails, a sweep takes the work up again. */
-const FOLLOW_UP: Waiter<unknown> = { resolve() {}, reject() {} };
+/** For what may fail: a sweep takes up a follow-up's work, and a turn expires. */
+const UNHEEDED: Waiter<unknown> = { resolve() {}, reject() {} };
 
 const isFolded = (entry: Entry): entry is Entry<Step<unknown>> => "apply" in entry.step;
 
@@ -63,6 +64,8 @@ export class Channel {
   /** When the first entry that is not in flight arrived. */
   #pendingSince = 0;
   #failing = false;
+  /** Held for the next exchange only. */
+  readonly #turns = new Set<string>();
 
   constructor(backend: Backend, options: ChannelOptions = {}) {
     this.#backend = backend;
@@ -126,7 +129,7 @@ export class Channel {
 
   async #send(batch: readonly Entry[], patience: Patience, claimer?: Claimer): Promise<void> {
     const number = ++this.#number;
-    const stamp = `${this.#sender}.${number.toString(36)}`;
+    const stamp = this.#stampOf(number);
     const read = (request: ReadRequest) => this.#backend.call((adapter) => adapter.read(request), patience);
     const steps = batch.filter(isFolded);
     const writes = (steps.length > 0 ? batch.filter((entry) => !isFolded(entry)) : batch) as Entry<Write>[];
@@ -138,7 +141,8 @@ export class Channel {
       if (steps.length > 0 && !this.#backend.knowsTime) await this.#backend.learnTime(patience);
       folds = steps.length > 0 ? await this.#folder.fold(steps, stamp, this.#backend.now(), read) : [];
       const changes = writes.map(({ step }) => step.change);
-      for (const { draft } of folds) changes.push(draft.toChange());
+      for (const { draft } of folds) changes.push(yielding(draft.toChange(), this.#turns));
+      if (this.#turns.size > 0) this.#turns.clear();
       request = claimer?.request();
       const claim = request && { ...request.claim, stamp: `${stamp}-c` };
       const exchange = { sender: this.#sender, number, stamp, changes, claim, observe: request?.observe };
@@ -154,7 +158,7 @@ export class Channel {
     const applied = folds.filter((_, index) => !conflicts.has(writes.length + index));
     if (folds.length > 0) this.#folder.remember(applied);
     for (const { members, results, draft } of applied) {
-      for (const step of draft.followUps) this.push(step, FOLLOW_UP);
+      for (const step of draft.followUps) this.push(step, UNHEEDED);
       members.forEach(({ waiter }, index) => void waiter.resolve(results[index]));
     }
     if (request) claimer?.receive(outcome, request.claim.limit);
@@ -162,6 +166,9 @@ export class Channel {
 
     const beaten = folds.filter((_, index) => conflicts.has(writes.length + index));
     const members = beaten.flatMap((fold) => fold.members);
+    // The first conflict only shows that what was known was old.
+    const losers = beaten.filter((fold) => this.#folder.conflictsOf(fold) > 0);
+    const endings = losers.length > 0 ? await this.#takeTurns(losers, patience) : [];
     try {
       const stale = await this.#folder.catchUp(beaten, read);
       for (const { waiter } of stale) waiter.resolve(STALE);
@@ -169,6 +176,27 @@ export class Channel {
     } catch (error) {
       for (const { waiter } of members) waiter.reject(error as Error);
     }
+    if (endings.length > 0) this.#pending = [...endings, ...this.#pending];
+  }
+
+  /** Returns the writes that end the turns that it got, to go with the next exchange. */
+  async #takeTurns(folds: readonly Fold<Entry<Step<unknown>>>[], patience: Patience): Promise<Entry[]> {
+    const wanted = folds.map(({ draft }) => turnsFor(draft.toChange())).filter((keys) => keys.length > 0);
+    const endings: Entry[] = [];
+    const requests = wanted.map((keys) => {
+      const resolve = (result: unknown) => {
+        if (result === STALE) return;
+        for (const key of keys) this.#turns.add(key);
+        endings.push({ step: endTurns(keys, this.#stampOf(this.#number)), waiter: UNHEEDED });
+      };
+      return { step: takeTurns(keys), waiter: { ...UNHEEDED, resolve } };
+    });
+    if (requests.length > 0) await this.#send(requests, patience);
+    return endings;
+  }
+
+  #stampOf(number: number): string {
+    return `${this.#sender}.${number.toString(36)}`;
   }
 
   async #fail(batch: readonly Entry[], error: Error, patience: Patience, claimer?: Claimer): Promise<void> {

@@ -83,9 +83,14 @@ export class Folder {
     );
   }
 
-  #isInDoubt({ members }: Fold<Pending>): boolean {
-    const oldest = members[0] as Pending;
-    const conflicts = (this.#conflicts.get(oldest) ?? 0) + 1;
+  /** How often it has been through `catchUp`. */
+  conflictsOf({ members }: Fold<Pending>): number {
+    return this.#conflicts.get(members[0] as Pending) ?? 0;
+  }
+
+  #isInDoubt(fold: Fold<Pending>): boolean {
+    const oldest = fold.members[0] as Pending;
+    const conflicts = this.conflictsOf(fold) + 1;
     this.#conflicts.set(oldest, conflicts);
     return conflicts % CONFLICTS_BEFORE_DOUBT === 0;
   }

@@ -280,3 +280,16 @@ test("a nested batch with a dead and a cancelled member calls its parent's onDis
   await app.drain();
   expect(ran.sort()).toEqual(["bad", "onDiscard", "onFinish", "outer"]);
 });
+
+test("a distant process adds to and cancels a batch that a nearer one never stops changing", async () => {
+  const { Task, link } = setUp();
+  const near = await batch({}, [Task.build()]);
+  const far = Object.assign(remote(link.store), { before: () => sleep(5) });
+  const handle = await openApp({ adapter: far.adapter }).batches.get(near.id);
+  const busy = (async () => {
+    for (;;) await near.add(Task.build());
+  })().catch((error) => error);
+  await handle.add(Task.build());
+  expect([await handle.cancel(), (await busy).message]).toEqual([true, expect.stringContaining("been cancelled")]);
+  expect(recordKeys(link.store, "turn/")).toEqual([]);
+});
