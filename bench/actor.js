@@ -15,6 +15,9 @@ let made = 0;
 /** About 150 bytes as JSON. No two have the same `n`. */
 const payload = (sentAt = 0) => ({ n: made++, sentAt, user: "u-1234567", kind: "bench", note: PADDING });
 const bulk = (length = BULK) => Array.from({ length }, () => payload());
+const peakMegabytes = () => process.resourceUsage().maxRSS / 1024;
+/** So that sends do not fall into step with anyone's polls. */
+const pauseUnevenly = () => sleep(3 + Math.random() * 4);
 
 let handled = 0;
 const latencies = [];
@@ -52,11 +55,39 @@ const actions = {
     return clock() - startedAt;
   },
 
+  /** Streams the jobs into one batch. */
+  async fillBatch({ jobs }) {
+    function* payloads() {
+      for (let n = 0; n < jobs; n++) yield payload();
+    }
+    const startedAt = clock();
+    await queue.enqueueBatch(payloads());
+    return { ms: clock() - startedAt, megabytes: peakMegabytes() };
+  },
+
+  /** One job and its dependants: all directly on it, or each on the one before. */
+  async fillWorkflow({ jobs, isChain }) {
+    const nodes = bulk(jobs).map((payload, n) => ({ payload, after: n === 0 ? [] : [isChain ? n - 1 : 0] }));
+    const startedAt = clock();
+    await queue.enqueueWorkflow(nodes);
+    return clock() - startedAt;
+  },
+
+  async resultLatencies({ jobs }) {
+    const times = [];
+    for (let n = 0; n < jobs; n++) {
+      const sentAt = clock();
+      await queue.resultOf(payload());
+      times.push(clock() - sentAt);
+      await pauseUnevenly();
+    }
+    return times;
+  },
+
   async trickle({ jobs }) {
     for (let n = 0; n < jobs; n++) {
       await queue.enqueue(payload(clock()));
-      // Uneven, so that sends do not fall into step with anyone's polls.
-      await sleep(3 + Math.random() * 4);
+      await pauseUnevenly();
     }
   },
 
@@ -72,7 +103,7 @@ const actions = {
     if (!until) return null;
     await allHandled;
     while ((await queue.remaining()) > left) await sleep(1);
-    return { ms: clock() - startedAt, megabytes: process.resourceUsage().maxRSS / 1024 };
+    return { ms: clock() - startedAt, megabytes: peakMegabytes() };
   },
 
   handled: () => handled,

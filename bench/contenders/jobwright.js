@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { configure, Job, performAllLater } from "@jobwright/core";
+import { batch, configure, Job, performAllLater, workflow } from "@jobwright/core";
 
 export const settings = "defaults";
 
@@ -12,6 +12,32 @@ function declare(job, { rule, keys, options }) {
   if (["expiresAfter", "timeoutAfter"].includes(rule)) job[rule](options);
   else if (["uniqueBy", "orderedBy", "fairBy"].includes(rule)) job[rule](key, options);
   else job[rule]({ key, ...options });
+}
+
+class EchoJob extends Job {
+  static jobName = "echo";
+  static {
+    this.keepsResult();
+  }
+  perform(payload) {
+    return payload;
+  }
+}
+
+/** Does nothing but store checkpoints between two times, and returns how many. */
+class CheckpointJob extends Job {
+  static jobName = "checkpoints";
+  static {
+    this.keepsResult();
+  }
+  perform({ from, to }) {
+    return this.step("count", { start: 0 }, async (step) => {
+      while (Date.now() < from) await step.advance();
+      const warmUps = step.cursor;
+      while (Date.now() < to) await step.advance();
+      return step.cursor - warmUps;
+    });
+  }
 }
 
 export function open({ url, namespace, countsOnlyReady, feature }) {
@@ -31,12 +57,21 @@ export function open({ url, namespace, countsOnlyReady, feature }) {
   }
   if (feature?.rule) declare(BenchJob, feature);
   const job = feature?.wait ? BenchJob.set({ wait: feature.wait }) : BenchJob;
-  const app = configure({ url, namespace, lease: feature?.lease, jobs: [BenchJob, TickJob] });
+  const app = configure({ url, namespace, lease: feature?.lease, jobs: [BenchJob, TickJob, EchoJob, CheckpointJob] });
   // The public API shows neither records nor calls.
   const withAdapter = (use) => app[Symbol.for("jobwright.runtime")].backend.call(use);
   return {
     enqueue: (payload) => job.performLater(payload),
     enqueueAll: (payloads) => performAllLater(payloads.map((payload) => job.build(payload))),
+    enqueueBatch(payloads) {
+      const jobs = payloads.map((payload) => job.build(payload));
+      return batch({}, jobs);
+    },
+    enqueueWorkflow(nodes) {
+      const entries = nodes.map(({ payload, after }, n) => [n, { job: job.build(payload), after: after.map(String) }]);
+      return workflow(Object.fromEntries(entries));
+    },
+    resultOf: async (payload) => (await EchoJob.performLater(payload)).result(),
     async work(concurrency, handler) {
       handle = handler;
       await app.work({ concurrency });
@@ -51,6 +86,11 @@ export function open({ url, namespace, countsOnlyReady, feature }) {
     actions: {
       blocked: async () => (await app.stats()).totals.blocked,
       close: () => app.close(),
+      async checkpoints({ jobs, from, to }) {
+        const handles = await performAllLater(Array.from({ length: jobs }, () => CheckpointJob.build({ from, to })));
+        await sleep(to - Date.now());
+        return Promise.all(handles.map((handle) => handle.result()));
+      },
       async addTasks({ tasks, schedule }) {
         const add = (_, n) => app.recurring.add(`task-${n}`, { schedule, job: TickJob.build() });
         await Promise.all(Array.from({ length: tasks }, add));

@@ -1,10 +1,11 @@
+import { composed } from "./composed.js";
 import { flow } from "./flow.js";
 import { growth } from "./growth.js";
 import { limits } from "./limits.js";
 import { plain } from "./plain.js";
 import { recurring } from "./recurring.js";
 
-export const GROUPS = { plain, limits, flow, growth, recurring };
+export const GROUPS = { plain, limits, flow, growth, recurring, composed };
 
 /**
  * Each has a `title`, and a `run` that resolves to its figures. One with a `feature` is for Jobwright alone, and its
