@@ -2,6 +2,8 @@
 import { count, drainWith, median, percentile, sum, withOneAndFourWorkers } from "./steps.js";
 
 const WARM_UP = 500;
+/** Enough for a heap to reach its working size. */
+const FEWER = 100_000;
 
 async function fillBatch(spawn, jobs) {
   const producer = await spawn();
@@ -40,13 +42,13 @@ const batchStream = {
   measuresEnqueue: true,
   // Otherwise Node 24 grows the young generation for as long as anything allocates, up to 128 MB.
   execArgv: ["--max-semi-space-size=16"],
-  remark: ({ members, megabytes, tenthMegabytes }) =>
-    `the producer peaks at ${count(megabytes)} MB for ${count(members)} members, and ${count(tenthMegabytes)} MB for ${count(members / 10)}`,
+  remark: ({ members, megabytes, fewerMegabytes }) =>
+    `the producer peaks at ${count(megabytes)} MB for ${count(members)} members, and ${count(fewerMegabytes)} MB for ${count(FEWER)}`,
   async run({ spawn, scale }) {
     const members = 1_000_000 * scale;
-    const tenth = await fillBatch(spawn, members / 10);
+    const fewer = await fillBatch(spawn, FEWER);
     const { ms, megabytes } = await fillBatch(spawn, members);
-    return { rate: (members / ms) * 1000, members, megabytes, tenthMegabytes: tenth.megabytes };
+    return { rate: (members / ms) * 1000, members, megabytes, fewerMegabytes: fewer.megabytes };
   },
 };
 
