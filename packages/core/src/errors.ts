@@ -113,7 +113,7 @@ export class BulkEnqueueError extends JobwrightError {
   readonly stored: number;
 
   constructor(stored: number, cause: unknown) {
-    super(`performAllLater stopped after storing ${stored} job${stored === 1 ? "" : "s"}: ${messageOf(cause)}`, {
+    super(`Enqueueing stopped after storing ${stored} job${stored === 1 ? "" : "s"}: ${messageOf(cause)}`, {
       cause,
     });
     this.stored = stored;
