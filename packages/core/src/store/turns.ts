@@ -2,15 +2,16 @@
 // member of a batch ends on one record, so one busy worker would shut out all the others, and whoever adds or cancels.
 // A process that keeps losing therefore takes a turn: a brief record that makes the others' changes conflict.
 import type { Change } from "../adapter/contract.ts";
-import { BATCH_PREFIX } from "../features/batch/tally.ts";
 import type { Write } from "./channel.ts";
 
+/** Only records under it have turns, since each costs a check in every change. */
+export const CONTESTED_PREFIX = "batch/";
 /** How long the others wait for a process that dies during its turn. */
 const LONGEST_TURN = 1000;
 
 /** The keys of the turns that a change must respect. */
 export function turnsFor({ records = [] }: Change): string[] {
-  return records.flatMap(({ key, stamp }) => (stamp !== null && key.startsWith(BATCH_PREFIX) ? `turn/${key}` : []));
+  return records.flatMap(({ key, stamp }) => (stamp !== null && key.startsWith(CONTESTED_PREFIX) ? `turn/${key}` : []));
 }
 
 /** The change, made to conflict while another process has a turn. */

@@ -1,8 +1,9 @@
 import type { Draft } from "../../store/draft.ts";
 import type { Ending } from "../../store/notes.ts";
+import { CONTESTED_PREFIX } from "../../store/turns.ts";
 import { release } from "../hold.ts";
 
-export const BATCH_PREFIX = "batch/";
+export const BATCH_PREFIX = CONTESTED_PREFIX;
 export const PRODUCER_PREFIX = "producer/";
 /** Lists the cancelled batches that still have members. */
 export const CANCELLED_KEY = "cancelled";
