@@ -1,12 +1,13 @@
 import { randomBytes } from "node:crypto";
 import { performance } from "node:perf_hooks";
 import { setImmediate } from "node:timers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { BOUNDS, type Change, type Claim, type Outcome, type ReadRequest } from "../adapter/contract.ts";
 import { RefusedError } from "../errors.ts";
 import type { Backend, Patience } from "./backend.ts";
 import type { Step } from "./draft.ts";
 import { type Fold, Folder, STALE } from "./fold.ts";
-import { endTurns, takeTurns, turnsFor, yielding } from "./turns.ts";
+import { Turns } from "./turns.ts";
 
 /** A change that needs no record, with what it adds to an exchange. */
 export interface Write {
@@ -46,6 +47,9 @@ export interface ChannelOptions {
 /** For what may fail: a sweep takes up a follow-up's work, and a turn expires. */
 const UNHEEDED: Waiter<unknown> = { resolve() {}, reject() {} };
 
+const NOTHING: Step<void> = { keys: [], size: 0, apply() {} };
+const DURING_OTHERS_TURN = 3;
+
 const isFolded = (entry: Entry): entry is Entry<Step<unknown>> => "apply" in entry.step;
 
 /**
@@ -64,8 +68,7 @@ export class Channel {
   /** When the first entry that is not in flight arrived. */
   #pendingSince = 0;
   #failing = false;
-  /** Held for the next exchange only. */
-  readonly #turns = new Set<string>();
+  readonly #turns = new Turns();
 
   constructor(backend: Backend, options: ChannelOptions = {}) {
     this.#backend = backend;
@@ -135,14 +138,15 @@ export class Channel {
     const writes = (steps.length > 0 ? batch.filter((entry) => !isFolded(entry)) : batch) as Entry<Write>[];
     let request: ReturnType<Claimer["request"]>;
     let folds: Fold<Entry<Step<unknown>>>[];
+    let folded: readonly Change[] = [];
     let outcome: Outcome;
     const sentAt = Date.now();
     try {
       if (steps.length > 0 && !this.#backend.knowsTime) await this.#backend.learnTime(patience);
       folds = steps.length > 0 ? await this.#folder.fold(steps, stamp, this.#backend.now(), read) : [];
       const changes = writes.map(({ step }) => step.change);
-      for (const { draft } of folds) changes.push(yielding(draft.toChange(), this.#turns));
-      if (this.#turns.size > 0) this.#turns.clear();
+      if (folds.length > 0) folded = this.#turns.respect(folds.map(({ draft }) => draft.toChange()));
+      for (const change of folded) changes.push(change);
       request = claimer?.request();
       const claim = request && { ...request.claim, stamp: `${stamp}-c` };
       const exchange = { sender: this.#sender, number, stamp, changes, claim, observe: request?.observe };
@@ -156,7 +160,11 @@ export class Channel {
     const conflicts = new Set(outcome.conflicts);
     writes.forEach(({ waiter }, index) => void waiter.resolve(conflicts.has(index) ? STALE : true));
     const applied = folds.filter((_, index) => !conflicts.has(writes.length + index));
-    if (folds.length > 0) this.#folder.remember(applied);
+    if (folds.length > 0) {
+      this.#folder.remember(applied);
+      const wasApplied = (_: Change, index: number) => !conflicts.has(writes.length + index);
+      this.#turns.applied(folded.filter(wasApplied), applied.length < folds.length);
+    }
     for (const { members, results, draft } of applied) {
       for (const step of draft.followUps) this.push(step, UNHEEDED);
       members.forEach(({ waiter }, index) => void waiter.resolve(results[index]));
@@ -166,33 +174,34 @@ export class Channel {
 
     const beaten = folds.filter((_, index) => conflicts.has(writes.length + index));
     const members = beaten.flatMap((fold) => fold.members);
-    // The first conflict only shows that what was known was old.
-    const losers = beaten.filter((fold) => this.#folder.conflictsOf(fold) > 0);
-    const endings = losers.length > 0 ? await this.#takeTurns(losers, patience) : [];
+    await this.#takeTurns(beaten, patience);
     try {
       const stale = await this.#folder.catchUp(beaten, read);
       for (const { waiter } of stale) waiter.resolve(STALE);
       this.#pending = [...members.filter((member) => !stale.has(member)), ...this.#pending];
+      // An exchange with no steps would not end a turn that is no longer needed.
+      if (this.#turns.isHolding && stale.size === members.length) this.push(NOTHING, UNHEEDED);
     } catch (error) {
       for (const { waiter } of members) waiter.reject(error as Error);
     }
-    if (endings.length > 0) this.#pending = [...endings, ...this.#pending];
   }
 
-  /** Returns the writes that end the turns that it got, to go with the next exchange. */
-  async #takeTurns(folds: readonly Fold<Entry<Step<unknown>>>[], patience: Patience): Promise<Entry[]> {
-    const wanted = folds.map(({ draft }) => turnsFor(draft.toChange())).filter((keys) => keys.length > 0);
-    const endings: Entry[] = [];
-    const requests = wanted.map((keys) => {
+  async #takeTurns(folds: readonly Fold<Entry<Step<unknown>>>[], patience: Patience): Promise<void> {
+    const askedAt = performance.now();
+    let isRefused = false;
+    const requests = folds.flatMap((fold) => {
+      const losses = this.#folder.conflictsOf(fold);
+      // The first conflict only shows that what was known was old.
+      const step = losses > 0 && this.#turns.request(fold.draft.toChange(), losses);
+      if (!step) return [];
       const resolve = (result: unknown) => {
-        if (result === STALE) return;
-        for (const key of keys) this.#turns.add(key);
-        endings.push({ step: endTurns(keys, this.#stampOf(this.#number)), waiter: UNHEEDED });
+        if (result === STALE) isRefused = true;
+        else this.#turns.granted(step, this.#stampOf(this.#number), askedAt);
       };
-      return { step: takeTurns(keys), waiter: { ...UNHEEDED, resolve } };
+      return { step, waiter: { ...UNHEEDED, resolve } };
     });
     if (requests.length > 0) await this.#send(requests, patience);
-    return endings;
+    if (isRefused && !this.#turns.isHolding) await sleep(DURING_OTHERS_TURN);
   }
 
   #stampOf(number: number): string {

@@ -156,3 +156,24 @@ async function play({ limits, classes, discards, jobs }) {
 test("limits hold and strand nothing through failures, cancels and stops in several apps", async () => {
   await fc.assert(fc.asyncProperty(scenarios, play), { seed: 20_270_103, numRuns: 15, endOnFailure: true });
 }, 60_000);
+
+test("a slow worker's outcome is not shut out by a quick one that keeps a limit's record busy", async () => {
+  const quick = remote();
+  const slow = remote(quick.store);
+  const [started, finished] = [gate(), gate()];
+  const Busy = jobClass("busy", function (isHolder) {
+    if (isHolder) started.open();
+    return isHolder ? finished.opened : this.retryJob();
+  });
+  Busy.limitsConcurrency({ to: 5 });
+  const app = openApp({ adapter: slow.adapter, jobs: [Busy] });
+  const holder = await Busy.performLater(true);
+  const worker = await app.work({ concurrency: 1 });
+  await started.opened;
+  worker.quiet();
+  await performAllLater(times(3, () => Busy.build(false)));
+  await openApp({ adapter: quick.adapter, jobs: [Busy] }).work();
+  slow.before = () => sleep(20);
+  finished.open();
+  await expect.poll(() => holder.status(), { timeout: 10_000 }).toBe("gone");
+});
