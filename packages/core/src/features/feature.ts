@@ -32,7 +32,7 @@ export interface Feature {
   /** Before a job is stored: writes what the class's declarations mean for its arguments. */
   annotate?(run: Run, notes: Notes): void;
   /** The records that it needs at this moment. If no feature needs any, none is asked anything else. */
-  keys(moment: Moment, job: StoredJob | JobWrite, notes: Notes): readonly string[] | undefined;
+  keys(moment: Moment, job: StoredJob | JobWrite, notes: Notes, exit?: Exit): readonly string[] | undefined;
 
   /** The record that has named the job since its enqueue. A worker reads it ahead, as guessing it absent must fail. */
   heldKey?(notes: Notes): string | undefined;
@@ -71,7 +71,7 @@ export interface SweepPage {
 /** Workers page through the records under `prefix` and run the repairs that `inspect` finds. Each says if it helped. */
 export interface Sweep {
   readonly prefix: string;
-  /** At each heartbeat of each worker. Otherwise one worker does it once in a lease. */
-  readonly isFrequent?: boolean;
+  /** One worker does it once in a lease. With this, each also does at every heartbeat, or when a worker may have died. */
+  readonly when?: "always" | "afterCrashes";
   inspect(page: SweepPage): Promise<Step<boolean>[]>;
 }

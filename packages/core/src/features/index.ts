@@ -1,4 +1,5 @@
 import { batches } from "./batch/index.ts";
+import { batchSuccesses } from "./batch/successes.ts";
 import { circuitBreaker } from "./circuit.ts";
 import { concurrencyLimit } from "./concurrency/index.ts";
 import { debouncing } from "./debounce.ts";
@@ -16,6 +17,7 @@ import { workflows } from "./workflow/index.ts";
 export const FEATURES: readonly Feature[] = [
   workflows,
   batches,
+  batchSuccesses,
   debouncing,
   uniqueness,
   fairness,

@@ -45,9 +45,10 @@ export class Draft {
   readonly followUps: Step<unknown>[] = [];
   /** The backend's time, roughly. */
   readonly now: number;
+  /** What it writes gets this. */
+  readonly stamp: string;
   readonly #cache: RecordCache;
   readonly #lookups: Lookups;
-  readonly #stamp: string;
   readonly #records = new Map<string, OpenRecord>();
   readonly #jobs = new Map<string, { from: JobRef | undefined; to: JobWrite | "removed" | "kept" }>();
   #writes: RecordWrite[] = [];
@@ -57,7 +58,7 @@ export class Draft {
   constructor(cache: RecordCache, lookups: Lookups, stamp: string, now: number) {
     this.#lookups = lookups;
     this.#cache = cache;
-    this.#stamp = stamp;
+    this.stamp = stamp;
     this.now = now;
   }
 
@@ -142,7 +143,7 @@ export class Draft {
 
   /** The job as it will be stored once this change has applied. */
   asStored(job: JobWrite): StoredJob {
-    return { ...job, at: job.at ?? this.now + job.delay, stamp: this.#stamp };
+    return { ...job, at: job.at ?? this.now + job.delay, stamp: this.stamp };
   }
 
   remove(job: StoredJob): void {
@@ -175,7 +176,7 @@ export class Draft {
     for (const { key, value } of this.#writes) {
       if (value !== undefined) this.#lookups.forget(key);
       if (value === null) this.#cache.forget(key);
-      else if (value !== undefined) this.#cache.put(key, { stamp: this.#stamp, value, line: this.#open(key).line });
+      else if (value !== undefined) this.#cache.put(key, { stamp: this.stamp, value, line: this.#open(key).line });
     }
   }
 

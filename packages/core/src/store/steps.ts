@@ -15,10 +15,15 @@ export type Admission = StoredJob | "parked" | "dropped";
 
 export const sizeOf = (job: StoredJob | JobWrite) => job.payload.length + job.notes.length;
 
-export function keysAt(moment: Moment, job: StoredJob | JobWrite, notes: Notes): readonly string[] | undefined {
+export function keysAt(
+  moment: Moment,
+  job: StoredJob | JobWrite,
+  notes: Notes,
+  exit?: Exit,
+): readonly string[] | undefined {
   let all: readonly string[] | undefined;
   for (const feature of FEATURES) {
-    const keys = feature.keys(moment, job, notes);
+    const keys = feature.keys(moment, job, notes, exit);
     if (keys?.length) all = all ? [...all, ...keys] : keys;
   }
   return all;
@@ -113,21 +118,23 @@ export interface Destination {
  */
 export function leaveStep(job: StoredJob, destination?: Destination, run?: RunReport): Step<true> | Write {
   const parsed = job.notes === "" ? undefined : parseNotes(job.notes);
-  const keys = parsed && job.state !== "finished" ? keysAt("leave", job, parsed) : undefined;
-  if (!keys || !parsed) {
+  const exit = parsed && job.state !== "finished" ? exitTo(destination, run) : undefined;
+  const keys = parsed && exit && keysAt("leave", job, parsed, exit);
+  if (!keys) {
     if (!destination) return { change: { remove: [job] }, size: 0, jobs: 1 };
     return moveWrite(job, moved(job, parsed ?? {}, destination));
   }
-  const state = destination?.place.state ?? "finished";
-  const exit: Exit =
-    state === "finished"
-      ? { to: "gone", ending: run?.ending ?? "cancelled", run }
-      : { to: state === "dead" ? "dead" : "again", run };
   return stepOn(job, keys, parsed, (draft, notes) => {
     leave(draft, job, notes, exit);
     if (destination) draft.move(job, moved(job, notes, destination));
     return true;
   });
+}
+
+function exitTo(destination: Destination | undefined, run: RunReport | undefined): Exit {
+  const state = destination?.place.state ?? "finished";
+  if (state === "finished") return { to: "gone", ending: run?.ending ?? "cancelled", run };
+  return { to: state === "dead" ? "dead" : "again", run };
 }
 
 function leave(draft: Draft, job: StoredJob, notes: Notes, exit: Exit): void {

@@ -15,6 +15,7 @@ export class Chores {
   readonly #runtime: Runtime;
   readonly #sweptUpTo = new Map<Sweep, string | undefined>();
   #nextTurn = 0;
+  #isFirstRun = true;
   #hasMoreToPrune = false;
   #mayHaveOrphans = false;
 
@@ -29,7 +30,11 @@ export class Chores {
     const isOurTurn = await this.#takeTurn();
     if (this.#mayHaveOrphans || isOurTurn) await recoverOrphans(this.#runtime);
     this.#mayHaveOrphans = false;
-    await this.sweep(FEATURES.filter(({ sweep }) => isOurTurn || sweep.isFrequent));
+    // A worker that has just started may be replacing one that died.
+    const afterCrash = revoked || this.#isFirstRun;
+    const isDue = ({ when }: Sweep) => isOurTurn || when === "always" || (afterCrash && when === "afterCrashes");
+    await this.sweep(FEATURES.filter(({ sweep }) => isDue(sweep)));
+    this.#isFirstRun = false;
     if (isOurTurn || this.#hasMoreToPrune) this.#hasMoreToPrune = await prune(this.#runtime);
     return nextExpiry;
   }

@@ -293,3 +293,17 @@ test("a distant process adds to and cancels a batch that a nearer one never stop
   expect([await handle.cancel(), (await busy).message]).toEqual([true, expect.stringContaining("been cancelled")]);
   expect(recordKeys(link.store, "turn/")).toEqual([]);
 });
+
+test("successes that a worker stored and never added up are added by the next one that starts", async () => {
+  const { Task, app, ran, link, callbacks } = setUp();
+  const handle = await batch(callbacks, [Task.build("only")]);
+  const dying = remote(link.store);
+  const isStored = () => recordKeys(link.store, "successes/").length > 0;
+  dying.before = () => isStored() && new Promise(() => {});
+  await openApp({ adapter: dying.adapter, jobs: [Task], timeout: "100ms" }).work();
+  await until(() => expect(isStored()).toBe(true));
+  expect(await handle.status()).toMatchObject({ state: "running", pending: 1 });
+  await app.work();
+  await expect.poll(() => ran.toSorted(), { timeout: 4000 }).toEqual(["onFinish", "onSuccess", "only"]);
+  expect(await handle.status()).toMatchObject({ state: "succeeded", total: 1 });
+});

@@ -1,5 +1,5 @@
 import { performAllLater } from "@jobwright/core";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { gate, jobClass, openApp, recordKeys, sleep, times, until } from "../worker/support.ts";
 import { fails, setUp } from "./support.ts";
 
@@ -18,24 +18,35 @@ test("behind 20,000 jobs of one tenant, another's starts within the next 16", as
   await worker.stop();
 });
 
-test("tenants take turns on a rate's line and among delayed jobs, and their records go once they are idle", async () => {
-  const { Task, link, ran, app } = setUp((job) => {
+const bothTenants = (job) => performAllLater([..."aaaabbbb"].map((tenant) => job.build(tenant)));
+
+test("tenants take turns on a limit's line, and their records go once they are idle", async () => {
+  const { open, opened } = gate();
+  const declare = (job) => {
     job.fairBy((tenant) => tenant);
-    job.limitsRate({ to: 2, per: "20ms" });
-  });
-  const enqueueBoth = (job) => performAllLater([..."aaaabbbb"].map((tenant) => job.build(tenant)));
-  await enqueueBoth(Task);
-  const worker = await app.work({ concurrency: 1 });
+    job.limitsConcurrency();
+  };
+  const { Task, link, ran, app, totals } = setUp(declare, () => opened);
+  await bothTenants(Task);
+  await app.work();
+  await until(async () => expect(await totals()).toMatchObject({ running: 1, blocked: 7 }));
+  open();
   await until(() => expect(ran.join("")).toBe("abababab"));
   await until(async () => {
     await app.drain();
     expect(recordKeys(link.store, "fair/")).toEqual([]);
   });
-  await worker.stop();
-  await enqueueBoth(Task.set({ wait: "30ms" }));
-  await sleep(40);
-  await app.work({ concurrency: 1 });
-  await until(() => expect(ran.slice(8).join("")).toBe("abababab"));
+});
+
+test("tenants take turns among jobs that are due together", async () => {
+  const { Task, ran, app } = setUp((job) => job.fairBy((tenant) => tenant));
+  vi.useFakeTimers({ toFake: ["Date"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const waitUntil = new Date(Date.now() + 3_600_000);
+  await bothTenants(Task.set({ waitUntil }));
+  vi.setSystemTime(waitUntil);
+  await app.drain({ concurrency: 1 });
+  expect(ran.join("")).toBe("abababab");
 });
 
 test("a backlog that waits for a rate or a circuit costs no exchanges", async () => {

@@ -22,11 +22,11 @@ const BACKENDS = [
 // Not beside the others: it starts five processes, whose threads must each load a driver within the short lease.
 test(`an embedded job that blocks for three leases runs once, on ${BACKENDS.map(([name]) => name)}`, async () => {
   const check = async ([name, url]) => {
-    const settings = { namespace: newNamespace(), lease: "3s" };
+    const settings = { namespace: newNamespace(), lease: "5s" };
     const { root, plain } = site({ url, packages: ["core", name], ...settings });
     const script = 'import app from "./jobwright.config.js"; await app.drain(); await app.close();';
     writeFileSync(join(root, "embedded.js"), script);
-    await plain("a", "this.signal; block(9000); await sleep(100);");
+    await plain("a", "this.signal; block(15_000); await sleep(100);");
     const run = withLog(node(root, "embedded.js"));
     await run.says("Start");
     let reruns = 0;

@@ -3,6 +3,7 @@ import type { Draft } from "../../store/draft.ts";
 import type { Feature } from "../feature.ts";
 import { repair } from "../line.ts";
 import { breakAllJoins } from "../workflow/joins.ts";
+import { isCountedLater } from "./successes.ts";
 import {
   type Batch,
   CANCELLED_KEY,
@@ -48,8 +49,10 @@ export function abandon(draft: Draft, id: string): void {
 
 /** Counts each member once, in the change that stores or ends it. */
 export const batches: Feature = {
-  keys: (moment, _, { batch }) =>
-    batch && (moment === "enqueue" || moment === "leave") ? [rootKeyOf(batch)] : undefined,
+  keys: (moment, job, notes, exit) =>
+    notes.batch && (moment === "enqueue" || (exit && !isCountedLater(job, notes, exit)))
+      ? [rootKeyOf(notes.batch)]
+      : undefined,
 
   refuses: (draft, _, { batch }) => batch && closedError(draft, batch[0] as string),
 
@@ -58,9 +61,10 @@ export const batches: Feature = {
     return job;
   },
 
-  leave(draft, job, notes, { to, ending = "cancelled" }) {
+  leave(draft, job, notes, exit) {
     const { batch } = notes;
-    if (!batch) return;
+    const { to, ending = "cancelled" } = exit;
+    if (!batch || isCountedLater(job, notes, exit)) return;
     // Its worker had not heard yet, and the search for waiting members may be over.
     if (to === "again" && isAnyCancelled(draft, batch)) notes.cancelled ??= "batch";
     const wasDead = job.state === "dead";

@@ -7,7 +7,7 @@ import { handOver, neverDrop, release, type Slots, used } from "./slots.ts";
 /** Takes slots from jobs that are gone or have not started in time, and restarts lines that nobody will wake. */
 export const sweep: Sweep = {
   prefix: LIMIT_PREFIX,
-  isFrequent: true,
+  when: "always",
   async inspect({ records, now, readJobs }) {
     const repairs: Step<boolean>[] = [];
     const overdue: { line: string; id: string }[] = [];

@@ -20,5 +20,9 @@ export const workflows: Feature = {
   },
 
   // For a worker that died between two chunks.
-  sweep: { prefix: SPREAD_PREFIX, inspect: async ({ records }) => records.map(({ key }) => resume(key)) },
+  sweep: {
+    prefix: SPREAD_PREFIX,
+    when: "afterCrashes",
+    inspect: async ({ records }) => records.map(({ key }) => resume(key)),
+  },
 };
