@@ -104,13 +104,23 @@ export class Producer {
       if (job !== undefined) jobs.set(name, await prepareBuilt(this.#runtime, job, { callbackOf: ids }));
     }
     const [, ...parents] = ids;
+    const { parent } = this.#options;
+    const isByMember = parent?.memberOf.includes(parent.id) || undefined;
     const size = [...jobs.values()].reduce((sum, job) => sum + sizeOf(job), 0);
     await this.#change(size, (draft) => {
       const closed = parents[0] === undefined ? undefined : closedError(draft, parents[0]);
       if (closed) return closed;
       const callbacks = Object.fromEntries([...jobs].map(([name, job]) => [name, job.id]));
       const counts = { pending: 0, succeeded: 0, dead: 0, discarded: 0, cancelled: 0 };
-      draft.set(keyOfBatch(id), { ...counts, parents, description, callbacks, joins, isOpen: true } satisfies Batch);
+      draft.set(keyOfBatch(id), {
+        ...counts,
+        parents,
+        description,
+        callbacks,
+        joins,
+        isByMember,
+        isOpen: true,
+      } satisfies Batch);
       draft.set(keyOfProducer(id), this.#runtime.config.lease);
       for (const job of jobs.values()) draft.add(held(job, keyOfBatch(id), draft.now));
       if (parents[0] !== undefined) count(draft, parents[0], undefined, "pending");

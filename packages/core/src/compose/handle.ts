@@ -61,16 +61,19 @@ export class BatchHandle {
   readonly id: string;
   /** @internal Its own id, and that of each batch around it. */
   readonly ids: readonly string[];
+  /** @internal The batches that wait for the job whose handle this is. */
+  readonly memberOf: readonly string[];
   readonly #runtime: Runtime;
 
-  constructor(runtime: Runtime, ids: readonly string[]) {
+  constructor(runtime: Runtime, ids: readonly string[], memberOf: readonly string[] = []) {
+    this.memberOf = memberOf;
     this.#runtime = runtime;
     this.ids = ids;
     this.id = ids[0] as string;
   }
 
   get parent(): BatchHandle | undefined {
-    return this.ids.length > 1 ? new BatchHandle(this.#runtime, this.ids.slice(1)) : undefined;
+    return this.ids.length > 1 ? new BatchHandle(this.#runtime, this.ids.slice(1), this.memberOf) : undefined;
   }
 
   /** Adds members, as `performAllLater` would enqueue them. It throws once the batch has finished. */

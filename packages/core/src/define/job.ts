@@ -113,7 +113,7 @@ export abstract class Job extends Declaring {
   get batch(): BatchHandle | undefined {
     const { runtime, saved } = runOf(this);
     const ids = saved?.callbackOf ?? saved?.batch;
-    return runtime && ids && new BatchHandle(runtime, ids);
+    return runtime && ids && new BatchHandle(runtime, ids, saved?.batch);
   }
 
   /** In a workflow: what each of the jobs that this one waited for returned, by name. */

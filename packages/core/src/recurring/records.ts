@@ -3,13 +3,13 @@ import type { Runtime } from "../app/runtime.ts";
 import type { Settings } from "../define/enqueue-options.ts";
 import { recordKey } from "../features/key.ts";
 import { type Draft, parseValue } from "../store/draft.ts";
+import { recordsUnder } from "../store/pages.ts";
 import type { Task, TaskJob, Timing } from "./task.ts";
 
 const PREFIX = "recurring/";
 /** Rewritten whenever a task is added or removed, so that a scheduler polls one record and not all. */
 export const EDITION_KEY = "recurring-edition";
 const FORGOTTEN_AFTER = 86_400_000;
-const PAGE = 200;
 
 /** One task's record. A tick and its job are stored in one change, so any number of schedulers fire it once. */
 export interface TaskRecord extends Timing {
@@ -41,12 +41,7 @@ export function declared(draft: Draft, name: string, { timing }: Task): TaskReco
 }
 
 export async function* storedTasks({ backend }: Runtime): AsyncGenerator<TaskRecord> {
-  for (let after: string | undefined, more = true; more; ) {
-    const { records } = await backend.call((adapter) => adapter.scan({ prefix: PREFIX, after, limit: PAGE }));
-    yield* records.flatMap((record) => taskIn(record) ?? []);
-    after = records.at(-1)?.key;
-    more = records.length === PAGE;
-  }
+  for await (const records of recordsUnder(backend, PREFIX)) yield* records.flatMap((record) => taskIn(record) ?? []);
 }
 
 /** Undefined if this process does not have the task or its class. */

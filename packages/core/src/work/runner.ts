@@ -7,6 +7,7 @@ import type { Definition } from "../define/definition.ts";
 import type { Settler } from "../settle/settler.ts";
 import { INTERRUPTED, type Verdict } from "../settle/verdict.ts";
 import type { Channel } from "../store/channel.ts";
+import { parseNotes } from "../store/notes.ts";
 import { Admissions } from "./admissions.ts";
 import { isSuspect } from "./crashes.ts";
 import { Execution } from "./execution.ts";
@@ -189,6 +190,12 @@ export class Runner {
         continue;
       }
       let execution = new Execution(this.#parts, definition, job, now);
+      if (execution.notes.crashes && isSuspect(execution.notes, runtime.backend.now())) {
+        // It keeps this slot even while it runs in another process, so that the pool's concurrency holds.
+        await this.#isolation.run(job, this.#starter(slot, definition));
+        now = performance.now();
+        continue;
+      }
       const admission = job.notes !== "" && this.#admissions.atStart(job, execution.notes);
       if (admission) {
         const admitted = await admission;
@@ -196,11 +203,7 @@ export class Runner {
         if (!this.#admissions.confirm(admitted, this.#isOpen && this.#isAllowed(now))) continue;
         execution = new Execution(this.#parts, definition, admitted, now);
       }
-      if (execution.notes.crashes && isSuspect(execution.notes, runtime.backend.now())) {
-        // It keeps this slot even while it runs in another process, so that the pool's concurrency holds.
-        await this.#isolation.run(execution.stored, this.#starter(slot, definition));
-        now = performance.now();
-      } else now = this.#end(slot, execution, await this.#begin(slot, execution));
+      now = this.#end(slot, execution, await this.#begin(slot, execution));
     } while (this.#busySlots <= this.concurrency && this.#canStart(now));
     this.#freeSlots.push(slot);
   }
@@ -242,8 +245,13 @@ export class Runner {
     this.#parts.settler.notifyIfIdle();
   }
 
+  /** A suspect may wait long to be alone, so only then are the features asked whether it can start. */
   #starter(slot: number, definition: Definition) {
-    return async (job: StoredJob) => {
+    return async (marked: StoredJob) => {
+      const admission = this.#admissions.atStart(marked, parseNotes(marked.notes));
+      const job = admission ? await admission : marked;
+      const canStart = this.#isOpen && this.#parts.lease.holdsAt(performance.now());
+      if ((admission && !this.#admissions.confirm(job, canStart)) || !job) return;
       const execution = new Execution(this.#parts, definition, job, performance.now());
       execution.isAlone = true;
       this.#end(slot, execution, await this.#begin(slot, execution));

@@ -1,4 +1,4 @@
-import { batch, workflow } from "@jobwright/core";
+import { BulkEnqueueError, batch, workflow } from "@jobwright/core";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { gate, jobClass, openApp, recordKeys, remote, sleep, times, until } from "../worker/support.ts";
@@ -306,4 +306,22 @@ test("successes that a worker stored and never added up are added by the next on
   await app.work();
   await expect.poll(() => ran.toSorted(), { timeout: 4000 }).toEqual(["onFinish", "onSuccess", "only"]);
   expect(await handle.status()).toMatchObject({ state: "succeeded", total: 1 });
+});
+
+test("a nested batch that a member abandons does not fail the parent, if that member then succeeds", async () => {
+  const { Task, app, ran, callbacks } = setUp(async function (name) {
+    if (name !== "outer") return;
+    const members = [Task.build("inner"), Task.build(this.executions === 1 ? () => {} : "last")];
+    await batch({ parent: this.batch }, members.values());
+  });
+  Task.retryOn(BulkEnqueueError, { wait: "0s" });
+  const handle = await batch(callbacks, [Task.build("outer")]);
+  await app.drain();
+  expect(await handle.status()).toMatchObject({ state: "succeeded", total: 2 });
+  expect(ran.filter((name) => name.startsWith("on")).sort()).toEqual(["onFinish", "onSuccess"]);
+
+  const other = await batch({}, [Task.build("member")]);
+  await expect(batch({ parent: other }, [Task.build(() => {})].values())).rejects.toThrow("cannot be stored");
+  await app.drain();
+  expect((await other.status()).state).toBe("failed");
 });

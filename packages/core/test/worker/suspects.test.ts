@@ -6,11 +6,16 @@ const HOUR = 3_600_000;
 /** Rewrites a stored job, as earlier crashes would have left it. */
 function rewrite({ store }, id, changes) {
   const [from] = store.read({ ids: [id] }, Date.now()).jobs;
-  const to = { ...from, delay: 0, ...changes, notes: JSON.stringify(changes.notes) };
+  const to = {
+    ...from,
+    delay: 0,
+    ...changes,
+    notes: JSON.stringify({ ...JSON.parse(from.notes || "{}"), ...changes.notes }),
+  };
   store.exchange({ sender: "test", number: 1, stamp: "test", changes: [{ move: [{ from, to }] }] }, Date.now());
 }
 
-function setUp() {
+function setUp(declare = (_job) => {}) {
   const link = remote();
   const { open, opened } = gate();
   const log = [];
@@ -19,6 +24,7 @@ function setUp() {
     await (name === "long" ? opened : sleep(30));
     log.push(`-${name}`);
   });
+  declare(Task);
   const app = openApp({ adapter: link.adapter, jobs: [Task] });
   async function enqueue(name, notes?, place = {}) {
     const { id } = await Task.set({ queue: name === "long" ? "other" : "default" }).performLater(name);
@@ -79,4 +85,22 @@ test("only the suspect that ran alone is killed by a crash, and a manual retry f
   await app.jobs.retry(id);
   await app.drain();
   expect(log.at(-1)).toBe("-pill");
+});
+
+test("a suspect's start counts against its rate when it runs, not while it waits to be alone", async () => {
+  const starts = [];
+  const { app, log, open, enqueue } = setUp((job) => {
+    job.limitsRate({ key: (name) => name === "long", to: 1, per: "300ms" });
+    job.beforePerform(() => starts.push(Date.now()));
+  });
+  await enqueue("long");
+  await app.work({ queues: ["other"] });
+  await until(() => expect(log).toEqual(["+long"]));
+  for (const name of ["one", "two"]) await enqueue(name, { crashes: 2, crashedAt: Date.now() });
+  await app.work({ queues: ["default"] });
+  await sleep(350);
+  const since = Date.now();
+  open();
+  await until(() => expect(log).toHaveLength(6));
+  expect(starts[2] - since).toBeGreaterThanOrEqual(290);
 });

@@ -25,6 +25,8 @@ export interface Batch extends Record<Standing, number> {
   readonly callbacks: Partial<Record<CallbackName, string>>;
   /** For a workflow: how many joins it has. */
   readonly joins?: number;
+  /** Made by a job that its parent waits for. If that job crashes or fails half-way, it answers for that itself. */
+  readonly isByMember?: true;
   isOpen?: true;
   isCancelled?: true;
   isAbandoned?: true;
@@ -42,11 +44,15 @@ export function standingOf(batch: Batch): Standing {
 /** Nothing in it can run again. */
 export const isOver = (batch: Batch) => standingOf(batch) !== "pending" && batch.dead === 0;
 
-export function count(draft: Draft, id: string, from: Standing | undefined, to: Standing): void {
+/** Undefined if it does not count there. */
+const inParent = (batch: Batch, standing: Standing) =>
+  batch.isByMember && batch.isAbandoned && standing !== "pending" ? undefined : standing;
+
+export function count(draft: Draft, id: string, from: Standing | undefined, to: Standing | undefined): void {
   if (from === to) return;
   update(draft, id, (batch) => {
     if (from) batch[from]--;
-    batch[to]++;
+    if (to) batch[to]++;
   });
 }
 
@@ -66,7 +72,7 @@ export function update(draft: Draft, id: string, edit: (batch: Batch) => void): 
   // Before its parent hears of it, so that the parent waits for the callbacks too.
   if (!batch.isOpen) fireCallbacks(draft, batch, after);
   draft.set(keyOfBatch(id), batch, isOver(batch) ? KEPT_FOR : undefined);
-  if (batch.parents[0] !== undefined) count(draft, batch.parents[0], before, after);
+  if (batch.parents[0] !== undefined) count(draft, batch.parents[0], inParent(batch, before), inParent(batch, after));
 }
 
 /** The jobs of an abandoned workflow are only part of its graph, so they are not run either. */
