@@ -12,11 +12,12 @@ const options = program
   .addOption(choice("--scenario <names...>", { ...GROUPS, ...SCENARIOS }))
   .option("--no-peers", "measure Jobwright alone")
   .option("--quick", "one short round in place of the median of three")
+  .addOption(new Option("--rounds <n>", "how many rounds to take the median of").choices(["1", "3", "5"]))
   .option("--json", "print JSON in place of tables")
   .parse()
   .opts();
 
-const rounds = options.quick ? 1 : 3;
+const rounds = Number(options.rounds ?? (options.quick ? 1 : 3));
 const scale = options.quick ? 0.4 : 1;
 const scenarios = choose(options.scenario);
 const machine = `Node ${process.version}, ${cpus().length} ${process.arch} cores`;
