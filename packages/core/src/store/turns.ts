@@ -7,6 +7,8 @@ import type { Write } from "./channel.ts";
 
 /** Every member of a batch ends on its record, so there a turn is taken early and always respected. */
 export const CONTESTED_PREFIX = "batch/";
+/** A lease is written seldom, and its heartbeat must wait for nobody. */
+const NEVER_HOT = "worker/";
 /** Elsewhere a check in every change would double the records of a busy exchange, so it is made this often. */
 const CHECK_EVERY = 100;
 const LOSSES_BEFORE_TURN = 6;
@@ -18,7 +20,7 @@ const KEY_TAIL = 60;
 const isContested = ({ key }: RecordWrite) => key.startsWith(CONTESTED_PREFIX);
 
 function turnsFor(records: readonly RecordWrite[]): string[] {
-  const existing = records.filter(({ stamp }) => stamp !== null);
+  const existing = records.filter(({ key, stamp }) => stamp !== null && !key.startsWith(NEVER_HOT));
   return [...new Set(existing.map(({ key }) => `turn/${key.slice(-KEY_TAIL).toWellFormed()}`))];
 }
 
