@@ -15,7 +15,7 @@ export { type WorkflowHandle, type WorkflowNode, workflow } from "./compose/work
 export type { Items, Pager } from "./continuation/each.ts";
 export type { Step, StepOptions } from "./continuation/step.ts";
 export type { BuiltJob, ConfiguredJob } from "./define/built-job.ts";
-export type { EnqueueOptions } from "./define/enqueue-options.ts";
+export type { EnqueueOptions, SetOptions } from "./define/enqueue-options.ts";
 export type { ErrorMatcher, Matched, RetryOptions } from "./define/error-rules.ts";
 export { Job } from "./define/job.ts";
 export type { AnyJob, Args, Enqueuing, Input, NamedJob, Output, Performing, Result } from "./define/types.ts";
@@ -53,5 +53,6 @@ export type { UniqueOptions } from "./features/unique.ts";
 export type { Duration } from "./input/duration.ts";
 export { memory } from "./memory/adapter.ts";
 export type { RecurringTask } from "./recurring/task.ts";
+export { enqueueAfterCommit } from "./transactions/after-commit.ts";
 export type { PoolOptions, WorkerOptions } from "./work/pool.ts";
 export type { EmbeddedWorker } from "./work/worker.ts";

@@ -17,6 +17,7 @@ import { remote, statements } from "./statements.ts";
 import { syntax } from "./syntax.ts";
 import { Transactions } from "./transaction.ts";
 import { parseUrl } from "./url.ts";
+import { within } from "./within.ts";
 
 export type MysqlOptions = (
   | { /** As in `mysql://user:password@host:3306/database`. */ readonly url: string; readonly pool?: never }
@@ -47,17 +48,19 @@ function adapterOn(open: () => Connections, namespace: string | undefined): Adap
   const tables = tablesFor(parseNamespace(namespace));
   const connections = open();
   const transactions = new Transactions(connections, tables.schema);
-  const storage = sqlStorage({
+  const dialect = {
     tables,
     syntax,
     statements: statements(tables),
     remote: remote(tables),
     queries: queries(tables),
     run: transactions.run,
-  });
+  };
+  const storage = sqlStorage(dialect);
   return {
     ...storage,
     exchange: withIdlePolls(storage.exchange, tables, transactions),
+    within: within(dialect, connections),
     inNamespace: (other) => adapterOn(open, other),
     close: () => connections.close(),
   };

@@ -11,6 +11,8 @@ export interface Connections {
   /** Whether several statements may be sent as one. */
   readonly sharesTrips: boolean;
   acquire(): Promise<PoolConnection>;
+  /** Others to the same server, which the caller closes. */
+  twin(): Connections;
   close(): Promise<void>;
 }
 
@@ -25,6 +27,10 @@ export function lentPool(pool: Pool): Connections {
     isOwn: false,
     sharesTrips: connectionConfig?.multipleStatements === true,
     acquire: () => acquire(pool),
+    twin() {
+      const other = new (pool.constructor as new (options: object) => Pool)({ config: pool.config });
+      return { ...lentPool(other), close: async () => other.end(ignore) };
+    },
     close: async () => {},
   };
 }
@@ -56,6 +62,7 @@ export function ownPool({ options, mayDropTls }: Server): Connections {
         return acquire(pool);
       }
     },
+    twin: () => ownPool({ options, mayDropTls }),
     async close() {
       const closed = Promise.allSettled([...sockets].map((socket) => once(socket.ref(), "close")));
       first.end(ignore);

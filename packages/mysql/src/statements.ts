@@ -1,4 +1,4 @@
-import { compareText, type JobRef, type JobState } from "@jobwright/core/adapter";
+import { compareText, type JobRef, type JobState, type JobWrite } from "@jobwright/core/adapter";
 import type { Remote, Statements, Tables } from "@jobwright/sql";
 import { moves } from "./moves.ts";
 import { rowLists } from "./packets.ts";
@@ -15,7 +15,7 @@ const write = (texts: readonly string[]) =>
     return session.settled();
   });
 
-const sendAll = async <Row>(session: Session, texts: readonly string[]) =>
+export const sendAll = async <Row>(session: Session, texts: readonly string[]) =>
   (await Promise.all(texts.map((text) => session.send<Row>(text)))).flat();
 
 export function statements(tables: Tables): Statements {
@@ -62,16 +62,7 @@ export function statements(tables: Tables): Statements {
       deleteUnlocked(tables.records, "key", `expires_at <= ${NOW} order by expires_at`, limit),
 
     lockJobs: (state, ids) => statement((session) => lockJobs(session, state, ids)),
-    insertJobs(state, jobs, stamp) {
-      const stamped = quote(stamp);
-      const rows = jobs.map(
-        (job) =>
-          `(${quote(job.id)},${quote(job.name)},${quote(job.queue)},${+job.priority},${+job.rank},${quote(job.owner)},${
-            job.at === null ? `${NOW}+${+job.delay}` : +job.at
-          },${stamped},${quote(job.notes)},${quote(job.payload)})`,
-      );
-      return write(rowLists(rows).map((list) => `insert into ${name(tables[state])} (${COLUMNS}) values ${list}`));
-    },
+    insertJobs: (state, jobs, stamp) => write(insertsOf(tables[state], jobs, stamp, NOW, quote)),
     deleteJobs: (state, jobs) =>
       statement(async (session) => {
         const locked = lockJobs(session, state, [...new Set(jobs.map(({ id }) => id))]);
@@ -84,6 +75,24 @@ export function statements(tables: Tables): Statements {
         return jobs.flatMap(({ id, stamp }, index) => (stamps.get(id) === stamp && stamps.delete(id) ? [] : index));
       }),
   };
+}
+
+/** `now` is an expression, and `text` writes a literal. */
+export function insertsOf(
+  table: string,
+  jobs: readonly JobWrite[],
+  stamp: string,
+  now: string,
+  text: typeof quote,
+): string[] {
+  const stamped = text(stamp);
+  const rows = jobs.map(
+    (job) =>
+      `(${text(job.id)},${text(job.name)},${text(job.queue)},${+job.priority},${+job.rank},${text(job.owner)},${
+        job.at === null ? `${now}+${+job.delay}` : +job.at
+      },${stamped},${text(job.notes)},${text(job.payload)})`,
+  );
+  return rowLists(rows).map((list) => `insert into ${name(table)} (${COLUMNS}) values ${list}`);
 }
 
 export function remote(tables: Tables): Remote {

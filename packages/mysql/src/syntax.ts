@@ -66,8 +66,10 @@ const NEEDS_ENCODING = /[^ -&(-[\]-~]/;
  */
 export function quote(text: string): string {
   if (text === "") return "x''";
-  return NEEDS_ENCODING.test(text) ? `from_base64('${Buffer.from(text).toString("base64")}')` : `'${text}'`;
+  return NEEDS_ENCODING.test(text) ? encode(text) : `'${text}'`;
 }
+
+export const encode = (text: string): string => `from_base64('${Buffer.from(text).toString("base64")}')`;
 
 export function literal(value: unknown): string {
   if (typeof value === "string") return quote(value);

@@ -1,5 +1,5 @@
 import { type Adapter, ConfigurationError, checkOptions, parseNamespace } from "@jobwright/core/adapter";
-import { sqlStorage, tablesFor } from "@jobwright/sql";
+import { type Dialect, sqlStorage, tablesFor } from "@jobwright/sql";
 import type pg from "pg";
 import { Announcer } from "./announcer.ts";
 import { Connections } from "./connections.ts";
@@ -10,6 +10,7 @@ import { statements } from "./statements.ts";
 import { syntax } from "./syntax.ts";
 import { transact } from "./transaction.ts";
 import { poolConfigFor } from "./url.ts";
+import { within } from "./within.ts";
 
 /** A `Pool` from pg 8. */
 export interface PostgresPool {
@@ -36,15 +37,17 @@ export function postgres(options: PostgresOptions): Adapter {
   const connections = new Connections(pool === undefined ? { config: poolConfigFor(url) } : { pool: checkPool(pool) });
   const announcer = new Announcer(connections, tables.ready);
   const listener = new Listener(() => connections.newClient(), tables.ready);
+  const dialect: Dialect = {
+    tables,
+    syntax,
+    statements: statements(tables),
+    queries: queries(tables),
+    remote: remote(tables, announcer),
+    run: (access, plan) => transact(connections, access, plan),
+  };
   return {
-    ...sqlStorage({
-      tables,
-      syntax,
-      statements: statements(tables),
-      queries: queries(tables),
-      remote: remote(tables, announcer),
-      run: (access, plan) => transact(connections, access, plan),
-    }),
+    ...sqlStorage(dialect),
+    within: within(dialect, connections, announcer),
     watch: (wake) => listener.watch(wake),
     inNamespace: (namespace) => postgres({ ...options, namespace }),
     async close() {

@@ -8,6 +8,7 @@ import { commit, transact } from "./transaction.ts";
 
 /** Commits that notify take turns across the whole server, so a process sends one in this many milliseconds at most. */
 const INTERVAL = 2;
+const CALLER_INTERVAL = 10;
 const LONGEST_PAYLOAD = 7999;
 const NOTIFY = compile(sql`select pg_notify(${param("channel")}, ${param("payload")})`);
 
@@ -21,6 +22,7 @@ export class Announcer {
   readonly #channel: string;
   readonly #owed = new Set<string>();
   #sentAt = Number.NEGATIVE_INFINITY;
+  #callerSentAt = Number.NEGATIVE_INFINITY;
   #timer: NodeJS.Timeout | undefined;
   #sending: Promise<void> | undefined;
 
@@ -32,11 +34,21 @@ export class Announcer {
   announce(queues: readonly string[]): Statement<void> {
     return statement((context) => {
       if (performance.now() - this.#sentAt >= INTERVAL) return this.#notify(queues).run(context);
-      context.afterCommit.push(() => {
-        for (const queue of queues) this.#owed.add(queue);
-        this.#timer ??= setTimeout(() => this.flush(), 2 * INTERVAL);
-      });
+      context.afterCommit.push(() => this.#owe(queues, 2 * INTERVAL));
     });
+  }
+
+  /** What a caller's transaction is to notify, unless another just has. It is then sent once that has likely committed. */
+  forCaller(queues: readonly string[]): string | undefined {
+    const now = performance.now();
+    if (now - this.#callerSentAt < CALLER_INTERVAL) return void this.#owe(queues, 2 * CALLER_INTERVAL);
+    this.#callerSentAt = now;
+    return payloadFor(queues);
+  }
+
+  #owe(queues: readonly string[], delay: number): void {
+    for (const queue of queues) this.#owed.add(queue);
+    this.#timer ??= setTimeout(() => this.flush(), delay);
   }
 
   /** Sends what is owed. If that fails, polling finds the jobs. */
@@ -55,12 +67,17 @@ export class Announcer {
 
   /** Takes along whatever is owed, so under steady load no separate transaction is needed. */
   #notify(queues: readonly string[]): Statement<void> {
-    // In ASCII, which every database encoding passes on unchanged.
-    const names = [...new Set([...queues, ...this.#owed])].map(encodeURIComponent).join();
+    const payload = payloadFor([...new Set([...queues, ...this.#owed])]);
     this.#owed.clear();
     clearTimeout(this.#timer);
     this.#timer = undefined;
     this.#sentAt = performance.now();
-    return command(NOTIFY, { channel: this.#channel, payload: names.length > LONGEST_PAYLOAD ? "" : names });
+    return command(NOTIFY, { channel: this.#channel, payload });
   }
+}
+
+/** In ASCII, which every database encoding passes on unchanged. */
+function payloadFor(queues: readonly string[]): string {
+  const names = queues.map(encodeURIComponent).join();
+  return names.length > LONGEST_PAYLOAD ? "" : names;
 }

@@ -9,7 +9,7 @@ const ignore = () => {};
 /** Lends out connections from the user's pool, or from one of its own. */
 export class Connections {
   readonly #lent: pg.Pool | undefined;
-  readonly #config: pg.PoolConfig;
+  readonly config: pg.PoolConfig;
   readonly #known = new WeakMap<pg.Client, Connection>();
   readonly #inUse = new Set<PooledClient>();
   /** A pool that is ended never answers those who wait for it. */
@@ -19,12 +19,12 @@ export class Connections {
 
   constructor(source: { pool: pg.Pool } | { config: pg.PoolConfig }) {
     this.#lent = "pool" in source ? source.pool : undefined;
-    this.#config = "pool" in source ? source.pool.options : source.config;
+    this.config = "pool" in source ? source.pool.options : source.config;
   }
 
   /** One outside the pool, so that listening cannot starve it. */
   newClient(): pg.Client {
-    return new pg.Client(this.#config);
+    return new pg.Client(this.config);
   }
 
   async take(): Promise<Connection> {
@@ -73,7 +73,7 @@ export class Connections {
   }
 
   #checkOut(): Promise<PooledClient> {
-    this.#pool ??= (this.#lent ?? new pg.Pool(this.#config)).on("error", ignore);
+    this.#pool ??= (this.#lent ?? new pg.Pool(this.config)).on("error", ignore);
     const connecting = this.#pool.connect() as Promise<PooledClient>;
     return new Promise((resolve, reject) => {
       const stopWaiting = () => {
@@ -84,7 +84,7 @@ export class Connections {
         stopWaiting();
         reject(new Error(reason));
       };
-      const timer = this.#config.connectionTimeoutMillis
+      const timer = this.config.connectionTimeoutMillis
         ? undefined
         : setTimeout(giveUp, LONGEST_SILENCE, `the pool gave no connection within ${LONGEST_SILENCE / 1000} s`);
       this.#waiting.add(giveUp);

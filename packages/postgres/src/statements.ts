@@ -7,7 +7,7 @@ import { command, query, statement } from "./statement.ts";
 import { compile, syntax } from "./syntax.ts";
 
 /** The fields of a `JobWrite` that are sent, each as one array, since a statement has at most 65,535 parameters. */
-const SENT = {
+export const SENT = {
   id: "text",
   name: "text",
   queue: "text",

@@ -107,7 +107,7 @@ function jobsNamedBy({ move = [], remove = [], keep = [] }: Change): JobRef[] {
   return [...move.map(({ from }) => from), ...remove, ...keep];
 }
 
-function byState<Job extends { state: JobState }>(jobs: readonly Job[]): [JobState, Job[]][] {
+export function byState<Job extends { state: JobState }>(jobs: readonly Job[]): [JobState, Job[]][] {
   if (jobs.length === 0) return [];
   const groups = new Map<JobState, Job[]>();
   for (const job of jobs) {

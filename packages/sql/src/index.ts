@@ -1,8 +1,11 @@
 export { sqlStorage } from "./adapter.ts";
+export { byState } from "./changes.ts";
 export type { Access, Amount, Dialect, Remote, Statements, Syntax, Taken } from "./dialect.ts";
-export type { Plan, Statement } from "./plan.ts";
+export { upgradeFrom } from "./migrate.ts";
+export { all, one, type Plan, type Statement } from "./plan.ts";
 export type { SharedQueries } from "./queries.ts";
 export { NumberUsed } from "./receipts.ts";
 export { drive, retryingDeadlocks } from "./remote.ts";
 export { columnList, type Fragment, param, paramList, type Shape } from "./shape.ts";
 export { JOB_COLUMNS, perState, type Tables, TURN, tablesFor } from "./tables.ts";
+export { joinsRemote, pinnedBy } from "./within.ts";

@@ -10,29 +10,35 @@ const LATEST = MIGRATIONS.length;
 export async function migrate(dialect: Dialect, apply: boolean): Promise<void> {
   // Nearly every start finds the tables up to date, and so takes no lock.
   const version = await dialect.run("read", () => readVersion(dialect));
-  if (version === LATEST) return;
-  if (apply) return dialect.run("migrate", () => upgrade(dialect));
+  if (upgradeFrom(version, dialect, apply).length > 0) await dialect.run("migrate", () => upgrade(dialect));
+}
+
+/** The statements that bring this version up to date. It refuses a newer one, and without `apply` an older one. */
+export function upgradeFrom(version: number, dialect: Dialect, apply: boolean): Shape[] {
+  const { schema } = dialect.tables;
+  if (version === LATEST) return [];
+  if (version > LATEST) {
+    throw new RefusedError(
+      `The table ${schema} says that the schema is at version ${version}, newer than the ${LATEST} that this release knows. Upgrade the @jobwright packages.`,
+    );
+  }
+  if (apply) return stepsFrom(version, dialect);
   const fault = version === 0 ? "are missing" : `are at version ${version}, but this release needs ${LATEST}`;
   throw new RefusedError(
-    `Jobwright's tables (${dialect.tables.schema} and others) ${fault}. Run "jobwright migrate", or remove "migrate: false".`,
+    `Jobwright's tables (${schema} and others) ${fault}. Run "jobwright migrate", or remove "migrate: false".`,
   );
 }
 
 function* readVersion({ tables, syntax, statements }: Dialect): Plan<number> {
   if (!(yield* one(statements.hasTable(tables.schema)))) return 0;
   const shape = sql`select version from ${sql.table(tables.schema)}`.compile(syntax.builder);
-  const version = (yield* one(statements.query<{ version: number }>(shape)))[0]?.version ?? 0;
-  if (version <= LATEST) return version;
-  throw new RefusedError(
-    `The table ${tables.schema} says that the schema is at version ${version}, newer than the ${LATEST} that this release knows. Upgrade the @jobwright packages.`,
-  );
+  return (yield* one(statements.query<{ version: number }>(shape)))[0]?.version ?? 0;
 }
 
 function* upgrade(dialect: Dialect): Plan<void> {
   // Another process may have done it while this one waited for the lock.
-  const version = yield* readVersion(dialect);
-  if (version === LATEST) return;
-  yield* all(stepsFrom(version, dialect).map((shape) => dialect.statements.query(shape)));
+  const steps = upgradeFrom(yield* readVersion(dialect), dialect, true);
+  yield* all(steps.map((shape) => dialect.statements.query(shape)));
 }
 
 /** What `migrate` runs on an empty database. */

@@ -16,6 +16,7 @@ import { SharedFile } from "./file.ts";
 import { statements } from "./statements.ts";
 import { syntax } from "./syntax.ts";
 import { watchLog } from "./watch.ts";
+import { within } from "./within.ts";
 
 export interface SqliteOptions {
   /** The database file. A relative path starts at the project's root, the nearest folder with a package.json. */
@@ -37,10 +38,12 @@ export function sqliteAt(root: string, options: { [Name in keyof SqliteOptions]:
   const synchronous = parseChoice(options.synchronous ?? "full", SYNCHRONOUS, 'The SQLite option "synchronous"');
   const tables = tablesFor(parseNamespace(options.namespace));
   const file = new SharedFile(path, synchronous);
-  const storage = sqlStorage({ tables, syntax, statements: statements(tables), run: file.run.bind(file) });
+  const dialect = { tables, syntax, statements: statements(tables), run: file.run.bind(file) };
+  const storage = sqlStorage(dialect);
   const watches = new Set<() => void>();
   return {
     ...storage,
+    within: within(dialect, path),
     async migrate({ apply }) {
       // Opening would create the file.
       if (!apply && !existsSync(path)) {

@@ -5,6 +5,8 @@
  * exactly, and compares by its UTF-8 bytes: letter case, accents and trailing spaces all count.
  */
 
+import type { Within } from "./caller.ts";
+
 export const JOB_STATES = ["scheduled", "ready", "running", "blocked", "dead", "finished"] as const;
 export type JobState = (typeof JOB_STATES)[number];
 
@@ -284,6 +286,8 @@ export interface Adapter {
    * can be revoked then, so workers go on claiming without renewing theirs. Watchers are woken when it changes.
    */
   isFrozen?(): boolean;
+  /** For SQL databases: what `set({ tx })`, `finishIn` and an outbox need. */
+  readonly within?: Within;
   /** What an operator should know about the backend's settings. A worker logs each once, as it starts. */
   warnings?(): Promise<readonly string[]>;
   /** The same backend under another namespace, for `configure({ adapter, namespace })`. */

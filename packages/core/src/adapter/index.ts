@@ -5,5 +5,6 @@ export { checkOptions, parseBoolean, parseChoice, parseInteger } from "../input/
 export { callerFolder, projectRoot } from "../input/project.ts";
 export { type MemoryOptions, memory } from "../memory/adapter.ts";
 export { MemoryStore } from "../memory/store.ts";
+export type * from "./caller.ts";
 export * from "./contract.ts";
 export { compareText, compareTurns, matchesQueue, queuesFor } from "./order.ts";

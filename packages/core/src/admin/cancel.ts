@@ -10,6 +10,7 @@ import { STALE } from "../store/fold.ts";
 import { formatNotes, parseNotes, rewrite } from "../store/notes.ts";
 import { recordsUnder } from "../store/pages.ts";
 import { leaveStep, sizeOf } from "../store/steps.ts";
+import { pinnedAmong } from "../transactions/finish.ts";
 import { LEASE_PREFIX } from "../work/lease.ts";
 import { giveOrders } from "../work/orders.ts";
 
@@ -36,6 +37,7 @@ export async function cancelJob(runtime: Runtime, found: StoredJob): Promise<boo
 }
 
 async function tryToCancel(runtime: Runtime, job: StoredJob): Promise<boolean> {
+  if (job.state === "running" && (await pinnedAmong(runtime, [job])).size > 0) return false;
   if ((await runtime.channel.submit(cancelStep(job, runtime))) === STALE) return false;
   // This process need not wait to hear it from the backend.
   if (job.state === "running") for (const worker of runtime.workers) worker.cancel((id) => id === job.id);

@@ -179,8 +179,7 @@ export class JobsAdmin {
   }
 
   async #read(id: string): Promise<StoredJob | undefined> {
-    const ids = wellFormed(id);
-    return (await this.#runtime.backend.call((adapter) => adapter.read({ ids }))).jobs[0];
+    return (await this.#runtime.readJobs(wellFormed(id)))[0];
   }
 
   #parseFilter({ state, queue, jobName }: JobFilter): Partial<Pick<JobQuery, "state" | "queue" | "name">> {

@@ -94,16 +94,17 @@ export class App {
   async migrate(): Promise<void> {
     if (this.#closing) throw new ConfigurationError("This app has been closed. Call configure() for a new one.");
     await this.#runtime.backend.migrate();
+    await this.#runtime.outbox?.backend.migrate();
   }
 
   /** Stops this app's workers, waits for enqueues under way, and releases its connections. */
   close(): Promise<void> {
     this.#closing ??= (async () => {
-      const { workers, channel, backend } = this.#runtime;
+      const { workers, channel, backend, outbox } = this.#runtime;
       await Promise.all([...workers].map((worker) => worker.stop()));
       await channel.idle();
       for (const worker of workers) worker.abandon();
-      await backend.close();
+      await Promise.all([backend.close(), outbox?.backend.close()]);
     })();
     return this.#closing;
   }

@@ -2,7 +2,7 @@ import { type Adapter, BOUNDS } from "../adapter/contract.ts";
 import { Codec } from "../arguments/codec.ts";
 import { type Serializer, Serializers } from "../arguments/serializers.ts";
 import { type JobList, Registry } from "../define/registry.ts";
-import { ConfigurationError } from "../errors.ts";
+import { ConfigurationError, messageOf } from "../errors.ts";
 import { type Duration, parseDuration } from "../input/duration.ts";
 import { parseNamespace, parseQueueName } from "../input/names.ts";
 import { checkFunction, checkOptions, parseBoolean, parseInteger } from "../input/options.ts";
@@ -19,6 +19,8 @@ export interface Options {
   adapter?: Adapter;
   /** Applications with different namespaces share a server without seeing each other. */
   namespace?: string;
+  /** The application's SQL database, as a URL or an adapter, where that is not the queue's. `set({ tx })` writes there. */
+  outbox?: string | Adapter;
   /** The classes that workers can run. */
   jobs?: JobList;
   /** The pools that `jobwright work` runs. The default is one, for all queues. */
@@ -49,6 +51,7 @@ export interface Config {
   /** What another thread needs to open the same backend, if a URL names it. */
   readonly address: Address | undefined;
   readonly redact: (text: string) => string;
+  readonly outbox: Pick<Config, "adapter" | "redact"> | undefined;
   readonly registry: Registry;
   readonly codec: Codec;
   /** Checked, but as they were given, for the command line to override. */
@@ -69,6 +72,7 @@ const OPTIONS: readonly (keyof Options)[] = [
   "url",
   "adapter",
   "namespace",
+  "outbox",
   "jobs",
   "workers",
   "recurring",
@@ -113,7 +117,21 @@ export function parseConfig(options: Options, folder: string): Config {
     fullQueueName,
     redact: redactorFor(options.url),
     ...chooseAdapter(options, folder),
+    outbox: parseOutbox(options, folder),
   };
+}
+
+function parseOutbox({ outbox, namespace }: Options, folder: string): Config["outbox"] {
+  if (outbox == null) return undefined;
+  const source = typeof outbox === "string" ? { url: outbox } : { adapter: outbox };
+  let adapter: Adapter;
+  try {
+    ({ adapter } = chooseAdapter({ ...source, namespace }, folder));
+  } catch (error) {
+    throw new ConfigurationError(`In outbox: ${messageOf(error)}`);
+  }
+  if (adapter.within) return { adapter, redact: redactorFor(outbox) };
+  throw new ConfigurationError("outbox must name the application's own database: Postgres, MySQL or SQLite.");
 }
 
 function parseUpToADay(value: unknown, shortest: number, what: string): number {

@@ -1,8 +1,10 @@
-import type { JobWrite } from "../adapter/contract.ts";
+import type { JobWrite, StoredJob } from "../adapter/contract.ts";
 import { Results } from "../enqueue/results.ts";
 import { Scheduler } from "../recurring/scheduler.ts";
-import { Backend } from "../store/backend.ts";
+import { Backend, type Patience } from "../store/backend.ts";
 import { Channel } from "../store/channel.ts";
+import { Relays } from "../transactions/relays.ts";
+import type { Shore } from "../transfer/ferry.ts";
 import { Cancellations } from "../work/cancellations.ts";
 import type { StandIn } from "../work/lease.ts";
 import { Solitude } from "../work/solitude.ts";
@@ -18,6 +20,10 @@ export class Runtime {
   readonly events: Events;
   /** For callers who wait: enqueues and administration. Each worker has its own. */
   readonly channel: Channel;
+  readonly outbox: Shore | undefined;
+  readonly relays: Relays;
+  /** Set by the test helpers: a job is then enqueued at once, whatever transaction it names. */
+  ignoresTransactions = false;
   readonly workers = new Set<Worker>();
   readonly solitude = new Solitude(this.workers);
   readonly scheduler = new Scheduler(this);
@@ -32,6 +38,9 @@ export class Runtime {
     this.backend = new Backend(config);
     this.events = new Events(config.logger);
     this.channel = new Channel(this.backend);
+    const outbox = config.outbox && new Backend({ ...config, ...config.outbox });
+    this.outbox = outbox && { backend: outbox, channel: new Channel(outbox) };
+    this.relays = new Relays(this);
     this.standIn = config.address && new ThreadStandIn(config.address, config, this.events);
   }
 
@@ -39,6 +48,13 @@ export class Runtime {
   announce(job: JobWrite): void {
     this.wakeWorkers(job.queue);
     if (this.events.isHeard("enqueued")) this.events.emit("enqueued", { job: infoOf(job) });
+  }
+
+  /** Those of the jobs that exist, even if they were still in the outbox. */
+  async readJobs(ids: readonly string[], patience?: Patience): Promise<readonly StoredJob[]> {
+    const read = async () => (await this.backend.call((adapter) => adapter.read({ ids }), patience)).jobs;
+    const jobs = await read();
+    return jobs.length < ids.length && (await this.relays.fetch(ids)) ? read() : jobs;
   }
 
   /** Logs the adapter's warnings about its backend. Not being able to get them is no reason to stop a worker. */

@@ -44,6 +44,7 @@ program
   .description("Create or upgrade the backend's storage.")
   .option(...CONFIG_OPTION)
   .option("--print", "print the SQL that sets up an empty database, and change nothing")
+  .addOption(new Option("--outbox", "print the SQL for the outbox's database").implies({ print: true }))
   .action(migrate);
 
 // A closed pipe on the log must not end a worker in the middle of its jobs.

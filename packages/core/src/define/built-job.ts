@@ -2,7 +2,7 @@ import { enqueue } from "../enqueue/enqueue.ts";
 import type { JobHandle } from "../enqueue/handle.ts";
 import { performNow } from "../work/perform-now.ts";
 import { type Definition, definitionOf } from "./definition.ts";
-import { applyOptions, type EnqueueOptions, type Settings } from "./enqueue-options.ts";
+import { applySetOptions, type SetOptions, type Settings } from "./enqueue-options.ts";
 import type { Input, NamedJob, Result } from "./types.ts";
 
 /** A job with its arguments and options, not yet enqueued. Each enqueue of it makes a new job. */
@@ -20,8 +20,8 @@ export class BuiltJob<C extends NamedJob = NamedJob> {
   }
 
   /** Changes this job's options, and returns it. */
-  set(options: EnqueueOptions): this {
-    this.settings = applyOptions(this.settings, options);
+  set(options: SetOptions): this {
+    this.settings = applySetOptions(this.settings, options);
     return this;
   }
 
@@ -40,8 +40,8 @@ export class ConfiguredJob<C extends NamedJob> {
     this.#settings = settings;
   }
 
-  set(options: EnqueueOptions): ConfiguredJob<C> {
-    return new ConfiguredJob(this.#jobClass, applyOptions(this.#settings, options));
+  set(options: SetOptions): ConfiguredJob<C> {
+    return new ConfiguredJob(this.#jobClass, applySetOptions(this.#settings, options));
   }
 
   build(...args: Input<C>): BuiltJob<C> {

@@ -1,3 +1,4 @@
+import { isThenable } from "../transactions/script.ts";
 import type { Job } from "./job.ts";
 
 export interface Callback {
@@ -32,7 +33,9 @@ export async function runCallbacks(
       if (reached === index) stopped = state.halted;
       return;
     }
-    if (callback.kind === "before") await (callback.run as (job: Job) => unknown)(job);
+    const before = callback.kind === "before" && (callback.run as (job: Job) => unknown)(job);
+    // Only if it must, since a synchronous transaction ends at the first wait.
+    if (isThenable(before)) await before;
     await rest();
     if (callback.kind === "after" && !stopped) await (callback.run as (job: Job) => unknown)(job);
   };

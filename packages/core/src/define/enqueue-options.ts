@@ -3,6 +3,7 @@ import { type Duration, LONGEST_WAIT, parseDuration } from "../input/duration.ts
 import { parsePriority, parseQueueName } from "../input/names.ts";
 import { checkOptions } from "../input/options.ts";
 import { show } from "../input/show.ts";
+import { type Carrier, carrierFor } from "../transactions/carrier.ts";
 
 /** Null and undefined values are ignored. */
 export interface EnqueueOptions {
@@ -14,27 +15,44 @@ export interface EnqueueOptions {
   priority?: number | null;
 }
 
+export interface SetOptions extends EnqueueOptions {
+  /** The application's open transaction. The job exists exactly if that commits. */
+  tx?: object | null;
+}
+
 /** Checked options, with times in milliseconds. */
 export interface Settings {
   readonly wait?: number;
   readonly waitUntil?: number;
   readonly queue?: string;
   readonly priority?: number;
+  readonly tx?: Carrier;
 }
 
 export const ENQUEUE_OPTIONS = ["wait", "waitUntil", "queue", "priority"];
+const SET_OPTIONS = [...ENQUEUE_OPTIONS, "tx"];
 
 /** `earlier`, overridden option by option. */
-export function applyOptions(earlier: Settings, options: EnqueueOptions, where = "set()"): Settings {
-  checkOptions(options, ENQUEUE_OPTIONS, where);
-  const { wait, waitUntil, queue, priority } = options;
+export function applyOptions(
+  earlier: Settings,
+  options: SetOptions,
+  where = "set()",
+  known = ENQUEUE_OPTIONS,
+): Settings {
+  checkOptions(options, known, where);
+  const { wait, waitUntil, queue, priority, tx } = options;
   return {
+    tx: tx == null ? earlier.tx : carrierFor(tx),
     wait: wait == null ? earlier.wait : parseDuration(wait, "wait"),
     waitUntil: waitUntil == null ? earlier.waitUntil : parseTime(waitUntil),
     queue: queue == null ? earlier.queue : parseQueueName(queue, "The queue name"),
     priority: priority == null ? earlier.priority : parsePriority(priority, "priority"),
   };
 }
+
+/** The same before an enqueue has begun, when a transaction can still be named. */
+export const applySetOptions = (earlier: Settings, options: SetOptions) =>
+  applyOptions(earlier, options, "set()", SET_OPTIONS);
 
 function parseTime(value: Date): number {
   const time = typeof value.getTime === "function" ? value.getTime() : Number.NaN;

@@ -13,11 +13,18 @@ import { ConfigurationError, JobStateError } from "../errors.ts";
 import { parsePoints } from "../features/rate/declaration.ts";
 import { type Duration, parseDuration } from "../input/duration.ts";
 import { checkOptions } from "../input/options.ts";
+import { finishIn } from "../transactions/finish.ts";
 import { performNow } from "../work/perform-now.ts";
 import { BuiltJob, ConfiguredJob } from "./built-job.ts";
 import { Declaring } from "./declaring.ts";
 import { declarationsOf, definitionOf } from "./definition.ts";
-import { applyOptions, ENQUEUE_OPTIONS, type EnqueueOptions } from "./enqueue-options.ts";
+import {
+  applyOptions,
+  applySetOptions,
+  ENQUEUE_OPTIONS,
+  type EnqueueOptions,
+  type SetOptions,
+} from "./enqueue-options.ts";
 import { RUN, type Run, Snoozed } from "./run.ts";
 import type { Input, NamedJob, Result } from "./types.ts";
 
@@ -44,8 +51,8 @@ export abstract class Job extends Declaring {
     return new BuiltJob(this, args, NO_SETTINGS);
   }
 
-  static set<C extends NamedJob>(this: C, options: EnqueueOptions): ConfiguredJob<C> {
-    return new ConfiguredJob(this, applyOptions(NO_SETTINGS, options));
+  static set<C extends NamedJob>(this: C, options: SetOptions): ConfiguredJob<C> {
+    return new ConfiguredJob(this, applySetOptions(NO_SETTINGS, options));
   }
 
   /** The handle of a job of this class that was enqueued elsewhere. */
@@ -145,6 +152,14 @@ export abstract class Job extends Declaring {
     work: (item: Item) => unknown,
   ): Promise<void> {
     return each(continuationOf(startedRunOf(this, "each")), name, items, work);
+  }
+
+  /**
+   * Makes the job's success part of a transaction in the queue's database, so that its work takes effect exactly once.
+   * It throws if the job is no longer this worker's. `result` is kept in case `perform` never gets to return.
+   */
+  finishIn(tx: object, ...result: [result?: unknown]): Promise<void> {
+    return finishIn(startedRunOf(this, "finishIn"), tx, result);
   }
 
   /** In an enqueue callback: changes the options that the job is stored with. */

@@ -3,9 +3,13 @@ import type { Runtime } from "../app/runtime.ts";
 import { currentRuntime } from "../app/shared.ts";
 import type { BuiltJob } from "../define/built-job.ts";
 import { BulkEnqueueError, ConfigurationError } from "../errors.ts";
+import { checkOptions } from "../input/options.ts";
 import { show } from "../input/show.ts";
 import type { Notes } from "../store/notes.ts";
 import type { Entry } from "../store/steps.ts";
+import { carrierFor } from "../transactions/carrier.ts";
+import { enqueueAllIn } from "../transactions/enqueue.ts";
+import { carrierOf } from "../transactions/scope.ts";
 import { JobHandle } from "./handle.ts";
 import { Loader } from "./loader.ts";
 import { beginEnqueue, prepare } from "./prepare.ts";
@@ -14,11 +18,26 @@ import { beginEnqueue, prepare } from "./prepare.ts";
 export type AnyBuiltJob = BuiltJob<any>;
 export type BuiltJobs = Iterable<AnyBuiltJob> | AsyncIterable<AnyBuiltJob>;
 
+export interface BulkOptions {
+  /** The transaction of the jobs that name none. */
+  tx?: object | null;
+}
+
 /** Enqueues an array of built jobs without enqueue callbacks. Nothing is stored unless all are valid. */
-export function performAllLater(jobs: readonly AnyBuiltJob[]): Promise<JobHandle[]>;
+export function performAllLater(jobs: readonly AnyBuiltJob[], options?: BulkOptions): Promise<JobHandle[]>;
 /** Enqueues a stream of built jobs in flat memory, without enqueue callbacks. Resolves to how many were stored. */
-export function performAllLater(jobs: BuiltJobs): Promise<number>;
-export async function performAllLater(jobs: BuiltJobs) {
+export function performAllLater(jobs: BuiltJobs, options?: BulkOptions): Promise<number>;
+export function performAllLater(jobs: BuiltJobs, options: BulkOptions = {}) {
+  checkOptions(options, ["tx"], "performAllLater()");
+  const given = options.tx == null ? undefined : carrierFor(options.tx);
+  const named = Array.isArray(jobs) ? jobs.find((job) => job?.settings?.tx)?.settings.tx : undefined;
+  const carrier = carrierOf(undefined, given ?? named);
+  if (!carrier) return enqueueAllNow(jobs);
+  checkJobs(jobs, "performAllLater");
+  return enqueueAllIn(carrier, jobs, given);
+}
+
+async function enqueueAllNow(jobs: BuiltJobs) {
   checkJobs(jobs, "performAllLater");
   return (await prepareBulk(currentRuntime(), jobs))();
 }
@@ -65,15 +84,24 @@ async function enqueueStream(runtime: Runtime, jobs: BuiltJobs, batch: Notes["ba
   return loader.finish();
 }
 
+export function checkBuilt(job: AnyBuiltJob): AnyBuiltJob {
+  if (job?.definition) return job;
+  throw new ConfigurationError(`Expected one of the jobs made with MyJob.build(), but got ${show(job)}.`);
+}
+
 export function prepareBuilt(
   runtime: Runtime,
   job: AnyBuiltJob,
   notes?: Notes,
   id?: string,
 ): JobWrite | Promise<JobWrite> {
-  if (!job?.definition)
-    throw new ConfigurationError(`Expected one of the jobs made with MyJob.build(), but got ${show(job)}.`);
-  const run = beginEnqueue(runtime, job.definition, job.arguments, job.settings);
+  const { definition, settings } = checkBuilt(job);
+  if (carrierOf(definition.jobClass, settings.tx)) {
+    throw new ConfigurationError(
+      `This ${definition.jobName} job cannot wait for a transaction. For a stream, use performAllLater(jobs, { tx }). Make a batch or a workflow after the commit, or in a job that the transaction enqueues.`,
+    );
+  }
+  const run = beginEnqueue(runtime, definition, job.arguments, settings);
   if (id) run.id = id;
   return prepare(runtime, run, notes);
 }

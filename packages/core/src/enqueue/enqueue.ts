@@ -9,12 +9,25 @@ import type { Run } from "../define/run.ts";
 import type { AnyJob } from "../define/types.ts";
 import type { Step } from "../store/draft.ts";
 import { addWrite, admitStep, type Entry } from "../store/steps.ts";
+import { enqueueIn } from "../transactions/enqueue.ts";
+import { carrierOf } from "../transactions/scope.ts";
 import { JobHandle } from "./handle.ts";
 import { beginEnqueue, prepare } from "./prepare.ts";
 
 type Save = (runtime: Runtime, job: JobWrite) => Promise<Entry>;
 
-export async function enqueue<C extends AnyJob>(
+export function enqueue<C extends AnyJob>(
+  jobClass: AnyJob,
+  args: unknown[],
+  settings: Settings,
+): Promise<JobHandle<C>> {
+  const carrier = carrierOf(jobClass, settings.tx);
+  if (!carrier) return enqueueNow(jobClass, args, settings);
+  const begin = (runtime: Runtime) => beginEnqueue(runtime, definitionOf(jobClass), args, settings);
+  return enqueueIn(carrier, begin) as Promise<JobHandle<C>>;
+}
+
+async function enqueueNow<C extends AnyJob>(
   jobClass: AnyJob,
   args: unknown[],
   settings: Settings,
@@ -25,10 +38,11 @@ export async function enqueue<C extends AnyJob>(
 }
 
 export function enqueueRun(runtime: Runtime, run: Run, save: Save = storeJob): Promise<Entry> {
-  return (run.definition.enqueueCallbacks.length > 0 ? storeWithCallbacks : store)(runtime, run, save);
+  if (run.definition.enqueueCallbacks.length === 0) return store(runtime, run, save);
+  return storeWithCallbacks(run, () => store(runtime, run, save));
 }
 
-async function storeWithCallbacks(runtime: Runtime, run: Run, save: Save): Promise<Entry> {
+export async function storeWithCallbacks(run: Run, store: () => Promise<Entry>): Promise<Entry> {
   const { schema, jobName, enqueueCallbacks } = run.definition;
   // Callbacks never see invalid arguments. What they leave is checked again.
   const parsed = parseArguments(schema, run.arguments, jobName);
@@ -37,7 +51,7 @@ async function storeWithCallbacks(runtime: Runtime, run: Run, save: Save): Promi
   let entry: Entry = { id: run.id };
   await runCallbacks(enqueueCallbacks, run.view(), run, async () => {
     // An around may call next() again. One id is still sent at most once.
-    storing ??= store(runtime, run, save);
+    storing ??= store();
     entry = await storing;
     // A debounced job takes the id of the one that it replaces.
     run.id = entry.id;
@@ -56,6 +70,11 @@ export function storeJob(
   job: JobWrite,
   step: Step<Entry> | undefined = admitStep(job),
 ): Promise<Entry> {
+  if (step && runtime.relays.mayOvertake(job)) return runtime.relays.flush().then(() => send(runtime, job, step));
+  return send(runtime, job, step);
+}
+
+function send(runtime: Runtime, job: JobWrite, step: Step<Entry> | undefined): Promise<Entry> {
   return new Promise((resolve, reject) => {
     runtime.channel.push<Entry | true>(step ?? addWrite([job]), {
       resolve(result) {

@@ -43,7 +43,8 @@ export function prepare(runtime: Runtime, run: Run, notes: Notes = {}): JobWrite
   };
   const parsed = parseArguments(definition.schema, run.arguments, definition.jobName);
   const needsTime = definition.expiry !== undefined || (run.settings.waitUntil ?? Number.NaN) <= Date.now();
-  if (needsTime && !runtime.backend.knowsTime)
+  // A transaction does not wait for the queue, which may be down.
+  if (needsTime && !runtime.backend.knowsTime && !run.settings.tx)
     return Promise.all([parsed, runtime.backend.learnTime()]).then(([args]) => finish(args));
   return parsed instanceof Promise ? parsed.then(finish) : finish(parsed);
 }

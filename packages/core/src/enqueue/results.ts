@@ -145,15 +145,13 @@ export class Results {
   }
 
   async #lookAt(ids: readonly string[]): Promise<void> {
-    const { backend, config } = this.#runtime;
+    const { config } = this.#runtime;
     let jobs: Map<string, StoredJob> | undefined;
     let failure: unknown;
     try {
       // Briefly, so that an outage does not keep a waiter long past its timeout.
-      const found = await backend.call((adapter) => adapter.read({ ids }), {
-        deadline: performance.now() + LONGEST_POLL * 4,
-      });
-      jobs = new Map(found.jobs.map((job) => [job.id, job]));
+      const found = await this.#runtime.readJobs(ids, { deadline: performance.now() + LONGEST_POLL * 4 });
+      jobs = new Map(found.map((job) => [job.id, job]));
     } catch (error) {
       failure = error;
     }

@@ -52,6 +52,7 @@ export function parseTask(name: string, task: RecurringTask): Task {
   if (!job?.definition)
     throw new ConfigurationError(`${what} needs a job made with MyJob.build(), but got ${show(job)}.`);
   if (job.settings.waitUntil !== undefined) throw new ConfigurationError(`${what} cannot have waitUntil. Remove it.`);
+  if (job.settings.tx) throw new ConfigurationError(`${what} cannot have tx. Remove it.`);
   const timeZone = parseTimeZone(task.timeZone, `${what}: its timeZone`);
   const next = parseSchedule(schedule, timeZone, `${what}: its schedule`);
   const catchUp = Math.max(parseDuration(task.catchUp ?? "1m", `${what}: its catchUp`), SHORTEST_CATCH_UP);

@@ -28,6 +28,7 @@ const LONGEST_PAUSE = 500;
 
 /** The adapter as core uses it: migrated on first use, retried until a deadline, its errors made safe. */
 export class Backend {
+  readonly adapter: Adapter;
   readonly timeout: number;
   /** Whether the storage is known to be up to date. */
   isReady = false;
@@ -40,6 +41,7 @@ export class Backend {
 
   constructor(options: BackendOptions) {
     this.#options = options;
+    this.adapter = options.adapter;
     this.timeout = options.timeout;
   }
 
@@ -66,11 +68,11 @@ export class Backend {
     const { deadline, signal, onTrouble, resendAfter }: Patience = patience ?? {
       deadline: performance.now() + this.timeout,
     };
-    const { adapter } = this.#options;
+    const { adapter } = this;
     let firstFailure: unknown;
     let mayHaveApplied = false;
     for (let pause = 10; ; pause = Math.min(pause * 2, LONGEST_PAUSE)) {
-      if (this.#closed) throw new ConfigurationError("This app has been closed. Call configure() for a new one.");
+      this.checkOpen();
       const startedAt = performance.now();
       const longest = (firstFailure === undefined && resendAfter) || this.timeout;
       const allowed = Math.max(SHORTEST_ATTEMPT, Math.min(longest, deadline - startedAt));
@@ -104,19 +106,28 @@ export class Backend {
   /** Brings the storage up to date even under `migrate: false`, however long that takes. */
   async migrate(): Promise<void> {
     try {
-      await this.#options.adapter.migrate({ apply: true });
+      await this.adapter.migrate({ apply: true });
     } catch (error) {
       throw this.#explain(error);
     }
   }
 
+  checkOpen(): void {
+    if (this.#closed) throw new ConfigurationError("This app has been closed. Call configure() for a new one.");
+  }
+
+  /** Leaves an error from a caller's own connection as it is: the caller may need its code. */
+  explainOwn(error: unknown): unknown {
+    return error instanceof BackendError ? this.#explain(error) : error;
+  }
+
   async close(): Promise<void> {
     this.#closed = true;
-    await this.#options.adapter.close();
+    await this.adapter.close();
   }
 
   #prepare(): Promise<void> {
-    this.#migrating ??= this.#options.adapter
+    this.#migrating ??= this.adapter
       .migrate({ apply: this.#options.migrate })
       .then(() => {
         this.isReady = true;

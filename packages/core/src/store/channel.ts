@@ -3,6 +3,7 @@ import { performance } from "node:perf_hooks";
 import { setImmediate } from "node:timers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BOUNDS, type Change, type Claim, type Outcome, type ReadRequest } from "../adapter/contract.ts";
+import { outsideTransaction } from "../app/shared.ts";
 import { RefusedError } from "../errors.ts";
 import type { Backend, Patience } from "./backend.ts";
 import type { Step } from "./draft.ts";
@@ -98,12 +99,14 @@ export class Channel {
   flush(): void {
     if (this.#busy) return;
     this.#busy = true;
-    setImmediate(this.#turn);
+    outsideTransaction(this.#schedule);
   }
 
   idle(): Promise<void> {
     return new Promise((resolve) => (this.#busy ? this.#whenIdle.push(resolve) : resolve()));
   }
+
+  readonly #schedule = () => setImmediate(this.#turn);
 
   readonly #turn = async (): Promise<void> => {
     const { claimer, persistUntil, onTrouble, resendAfter } = this.#options;

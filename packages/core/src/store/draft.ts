@@ -130,8 +130,9 @@ export class Draft {
     return earlier !== undefined && (earlier.to !== "kept" || earlier.from?.stamp !== job.stamp);
   }
 
+  /** A job that this draft has removed is replaced. */
   add(job: JobWrite): void {
-    this.#jobs.set(job.id, { from: undefined, to: job });
+    this.#jobs.set(job.id, { from: this.#jobs.get(job.id)?.from, to: job });
     this.#join(job);
   }
 

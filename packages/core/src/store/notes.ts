@@ -104,6 +104,10 @@ export interface Notes {
   keep?: number;
   /** It is not to run. If it was running, this is the stamp by which its worker knows it. */
   cancelled?: string;
+  /** While it waits to be relayed after its transaction: the job as it is to be enqueued. */
+  arriving?: Pick<JobWrite, "state" | "at" | "delay" | "priority" | "rank" | "notes">;
+  /** Its work has been committed together with this mark, so it has succeeded whatever else happens. */
+  done?: true;
   /** Only on a finished job. */
   ending?: Ending;
   finishedAt?: number;

@@ -1,20 +1,37 @@
-import type { JobQuery, StoredJob, StoredRecord } from "../adapter/contract.ts";
+import type { JobQuery, JobWrite, StoredJob, StoredRecord } from "../adapter/contract.ts";
 import { BOUNDS } from "../adapter/contract.ts";
 import type { Backend } from "./backend.ts";
 import { sizeOf } from "./steps.ts";
 
-/** Every job that matches, a page at a time. Pages start small and grow as far as the jobs' size allows. */
+export const FIRST_PAGE = 20;
+
+/** Pages start small, and grow as far as the jobs' size allows. */
+export function pageSizeAfter(jobs: readonly StoredJob[]): number {
+  const largest = jobs.reduce((size, job) => Math.max(size, sizeOf(job)), 1);
+  return Math.max(1, Math.min(500, Math.floor(BOUNDS.batchSize / largest)));
+}
+
+/** Splits jobs, in order, into as many as one change or one statement can hold. */
+export function* chunksOf<Job extends StoredJob | JobWrite>(jobs: readonly Job[]): Generator<Job[]> {
+  for (let start = 0, end = 0; start < jobs.length; start = end) {
+    for (let size = 0; end < jobs.length && end - start < BOUNDS.batch / 2 && size < BOUNDS.batchSize; end++) {
+      size += sizeOf(jobs[end] as Job);
+    }
+    yield jobs.slice(start, end);
+  }
+}
+
+/** Every job that matches, a page at a time. */
 export async function* pagesOf(
   backend: Backend,
   query: Omit<JobQuery, "cursor" | "limit">,
 ): AsyncGenerator<readonly StoredJob[]> {
   let cursor: string | undefined;
-  let limit = 20;
+  let limit = FIRST_PAGE;
   do {
     const page = await backend.call((adapter) => adapter.find({ ...query, cursor, limit }));
     cursor = page.cursor ?? undefined;
-    const largest = page.jobs.reduce((size, job) => Math.max(size, sizeOf(job)), 1);
-    limit = Math.max(1, Math.min(500, Math.floor(BOUNDS.batchSize / largest)));
+    limit = pageSizeAfter(page.jobs);
     if (page.jobs.length > 0) yield page.jobs;
   } while (cursor !== undefined);
 }

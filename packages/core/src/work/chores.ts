@@ -35,6 +35,7 @@ export class Chores {
     const isDue = ({ when }: Sweep) => isOurTurn || when === "always" || (afterCrash && when === "afterCrashes");
     await this.sweep(FEATURES.filter(({ sweep }) => isDue(sweep)));
     this.#isFirstRun = false;
+    if (isOurTurn) await this.#runtime.relays.sweep();
     if (isOurTurn || this.#hasMoreToPrune) this.#hasMoreToPrune = await prune(this.#runtime);
     return nextExpiry;
   }

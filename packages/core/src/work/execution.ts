@@ -13,6 +13,7 @@ import { giveUp, rescue } from "../settle/rescue.ts";
 import { CANCELLED, INTERRUPTED, SUCCEEDED, type Verdict } from "../settle/verdict.ts";
 import type { Channel } from "../store/channel.ts";
 import { type Notes, parseNotes } from "../store/notes.ts";
+import { findFinished } from "../transactions/finish.ts";
 import { crashError, isCondemned } from "./crashes.ts";
 import { Journal } from "./journal.ts";
 import { perform } from "./perform.ts";
@@ -29,10 +30,15 @@ export class Execution extends Run {
   journal: Journal | undefined;
   /** Whether it is stored as running alone. */
   isAlone = false;
+  /** Set once it has called `finishIn`. It resolves when those calls have ended. */
+  finishing: Promise<unknown> | undefined;
+  /** Whether `perform` has ended. */
+  isOver = false;
   readonly notes: Notes;
   /** On the `performance.now()` clock. */
   readonly startedAt: number;
   readonly #channel: Channel;
+  #isSaving = true;
 
   constructor({ runtime, channel }: RunnerParts, definition: Definition, stored: StoredJob, startedAt: number) {
     // A stored job has a queue and a priority, and nothing else that settings have.
@@ -59,8 +65,15 @@ export class Execution extends Run {
   }
 
   save(changes: Notes): Promise<boolean> {
+    if (!this.#isSaving) return Promise.resolve(true);
     this.journal ??= new Journal(this, this.#channel);
     return this.journal.write(changes);
+  }
+
+  /** Later checkpoints and progress are not stored. Resolves once the earlier ones are. */
+  stopSaving(): Promise<void> {
+    this.#isSaving = false;
+    return new Promise((resolve) => (this.journal ? this.journal.close(resolve) : resolve()));
   }
 
   /** Never rejects. */
@@ -83,7 +96,14 @@ export class Execution extends Run {
       if (hasNotes) for (const feature of FEATURES) feature.started?.(runtime, this.stored, notes);
       job = this.instantiate();
       result = await perform(this, job, watcher);
+      this.isOver = true;
+      if (this.finishing && (await this.#hasFinished())) return this.#success(result);
     } catch (error) {
+      this.isOver = true;
+      if (this.finishing && (await this.#hasFinished())) {
+        runtime.events.report(error, "Job failed after its work was committed", infoOf(this.stored, this.executions));
+        return { outcome: "succeeded", result: parseNotes(this.stored.notes).result };
+      }
       if (isCondemned(notes)) return giveUp(this, this.#instanceForHooks(), crashError(this.stored));
       if (this.interruption instanceof CancelledError) return CANCELLED;
       if (notes.timedOut) job = this.#instanceForHooks();
@@ -91,7 +111,17 @@ export class Execution extends Run {
     }
     if (this.#wasCutShort) return this.#afterInterruption(job);
     if (this.rerun) return this.#checkRerun(job, { outcome: "retried", rerun: this.rerun });
-    return notes.keep ? { outcome: "succeeded", result: this.#encode(result) } : SUCCEEDED;
+    return this.#success(result);
+  }
+
+  #success(result: unknown): Verdict {
+    return this.notes.keep ? { outcome: "succeeded", result: this.#encode(result) } : SUCCEEDED;
+  }
+
+  async #hasFinished(): Promise<boolean> {
+    const finished = await findFinished(this);
+    this.stored = finished ?? this.stored;
+    return finished !== undefined;
   }
 
   /** However it then ended, that says nothing about its work. */

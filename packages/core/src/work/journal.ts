@@ -15,7 +15,7 @@ export class Journal {
   #isWriting = false;
   #isClosed = false;
   #isLost = false;
-  #onClosed: (() => void) | undefined;
+  readonly #onClosed: (() => void)[] = [];
 
   constructor(execution: Execution, channel: Channel) {
     this.#execution = execution;
@@ -38,14 +38,17 @@ export class Journal {
   /** Calls `then` as soon as all is written, and before the channel can go idle. */
   close(then: () => void): void {
     this.#isClosed = true;
-    if (this.#isWriting) this.#onClosed = then;
+    if (this.#isWriting) this.#onClosed.push(then);
     else then();
   }
 
   #flush(): void {
     const waiters = this.#waiting.splice(0);
     this.#isWriting = waiters.length > 0;
-    if (!this.#isWriting) return void this.#onClosed?.();
+    if (!this.#isWriting) {
+      for (const then of this.#onClosed.splice(0)) then();
+      return;
+    }
     const { stored: job, notes, isAlone } = this.#execution;
     const place = { state: "running", owner: job.owner, at: job.at } as const;
     const write = rewrite(job, place, formatNotes(notes));

@@ -12,17 +12,22 @@ import { ConfigurationError } from "../errors.ts";
 import { notesAfter } from "../settle/destination.ts";
 import { rescue } from "../settle/rescue.ts";
 import type { Verdict } from "../settle/verdict.ts";
+import { carrierOf } from "../transactions/scope.ts";
 import { perform } from "./perform.ts";
 
 /** Runs a job in the caller. Nothing is stored unless it asks to run again. */
-export async function performNow(jobClass: AnyJob, args: unknown[], { queue, priority }: Settings): Promise<unknown> {
+export async function performNow(
+  jobClass: AnyJob,
+  args: unknown[],
+  { queue, priority, tx }: Settings,
+): Promise<unknown> {
   const definition = definitionOf(jobClass);
   const { schema, jobName } = definition;
   if (typeof jobClass.prototype.perform !== "function") {
     throw new ConfigurationError(`${jobName} has no perform method here. Call performNow on the subclass that has it.`);
   }
   const parsed = await parseArguments(schema, args, jobName);
-  const run = new Run(definition, findRuntime(), newId(), parsed, { queue, priority });
+  const run = new Run(definition, findRuntime(), newId(), parsed, { queue, priority, tx });
   run.executions = 1;
 
   let job: Job | undefined;
@@ -48,5 +53,7 @@ async function enqueueRerun(run: Run, args: unknown[], rerun: Rerun, verdict: Ve
   const { queue = run.queue, priority = run.priority } = rerun.settings;
   const steps = rerun.args ? undefined : run.continuation?.steps;
   const next = new Run(run.definition, runtime, run.id, rerun.args ?? args, { ...rerun.settings, queue, priority });
-  await storeJob(runtime, await prepare(runtime, next, { ...notesAfter(runtime, verdict, {}), steps }));
+  const job = await prepare(runtime, next, { ...notesAfter(runtime, verdict, {}), steps });
+  const carrier = carrierOf(run.definition.jobClass, run.settings.tx);
+  await (carrier ? carrier.carry(runtime, [job]) : storeJob(runtime, job));
 }

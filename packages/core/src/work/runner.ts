@@ -124,12 +124,14 @@ export class Runner {
   /** Only for a process that is about to exit, since these jobs' code has not stopped. */
   handBackRunning(): void {
     const { settler } = this.#parts;
-    for (const execution of this.running) {
+    this.#slots.forEach((execution, slot) => {
+      // Its transaction may yet commit. Whoever recovers it, once that has ended with the process, will see.
+      if (!execution || execution.finishing) return;
       if (execution.hasTimedOut) settler.handBackTimedOut(execution);
       else settler.settle(execution, INTERRUPTED, 0);
-    }
-    this.#slots.fill(undefined);
-    this.#runningCount = 0;
+      this.#slots[slot] = undefined;
+      this.#runningCount--;
+    });
   }
 
   readonly #queue = (job: StoredJob): void => {

@@ -4,6 +4,7 @@ import type { StoredJob, StoredRecord } from "../adapter/contract.ts";
 import { QueuesAdmin } from "../admin/queues.ts";
 import type { WorkerEvent } from "../app/events.ts";
 import type { Runtime } from "../app/runtime.ts";
+import { outsideTransaction } from "../app/shared.ts";
 import { CancelledError, ConfigurationError, InterruptedError } from "../errors.ts";
 import { FEATURES } from "../features/index.ts";
 import { type Duration, parseDuration } from "../input/duration.ts";
@@ -67,7 +68,11 @@ export class Worker implements EmbeddedWorker {
   #finishing: Promise<void> | undefined;
   #hasShutDown = false;
 
-  static async start(runtime: Runtime, pool: Pool, overseer?: Overseer): Promise<Worker> {
+  static start(runtime: Runtime, pool: Pool, overseer?: Overseer): Promise<Worker> {
+    return outsideTransaction(() => Worker.#start(runtime, pool, overseer));
+  }
+
+  static async #start(runtime: Runtime, pool: Pool, overseer: Overseer | undefined): Promise<Worker> {
     checkHasJobs(runtime);
     const worker = new Worker(runtime, pool, overseer);
     runtime.workers.add(worker);
@@ -237,7 +242,7 @@ export class Worker implements EmbeddedWorker {
     clearInterval(this.#keepAlive);
     void this.#heartbeat.stop();
     this.#lease.letLapse();
-    this.#runtime.workers.delete(this);
+    this.#leave();
   }
 
   /** Resolves once nothing is due and nothing is running here, or the worker goes quiet. */
@@ -257,10 +262,11 @@ export class Worker implements EmbeddedWorker {
       await this.#runtime.channel.idle();
       const { recovered, underExpiredLease } = await recoverOrphans(this.#runtime);
       const repaired = await this.#chores.sweep();
+      const relayed = await this.#runtime.relays.flush();
       this.wake();
       await this.#untilSettled();
       if (this.failure) throw this.failure;
-      const isBusy = recovered > 0 || repaired || !this.#runtime.channel.isIdle;
+      const isBusy = recovered > 0 || relayed > 0 || repaired || !this.#runtime.channel.isIdle;
       if (!isBusy && underExpiredLease === 0 && this.#lanes[0].intake.isExhausted) return;
       if (!isBusy) await sleep(Math.min(this.#runtime.config.lease / 4, 250));
     }
@@ -277,6 +283,7 @@ export class Worker implements EmbeddedWorker {
   #open(paused: readonly string[]): void {
     this.#keepAlive = setInterval(() => this.#lookout.look(), Math.min(LOOK_EVERY, this.#runtime.config.lease / 4));
     if (this.#claims) for (const { intake } of this.#lanes) intake.open(paused);
+    if (this.#claims) this.#runtime.relays.start();
     this.#runtime.events.emit("startup", this.#event());
   }
 
@@ -295,7 +302,12 @@ export class Worker implements EmbeddedWorker {
       () => true,
       () => false,
     );
+    this.#leave();
+  }
+
+  #leave(): void {
     this.#runtime.workers.delete(this);
+    if (this.#runtime.workers.size === 0) this.#runtime.relays.stop();
   }
 
   #describe(): WorkerState {

@@ -1,0 +1,96 @@
+import type { Script } from "../adapter/caller.ts";
+import type { JobWrite } from "../adapter/contract.ts";
+import type { Runtime } from "../app/runtime.ts";
+import { findRuntime, shared } from "../app/shared.ts";
+import type { AnyJob } from "../define/types.ts";
+import { storeAll } from "../enqueue/bulk.ts";
+import { BackendError, JobStateError, messageOf } from "../errors.ts";
+import { type Carrier, writeThrough } from "./carrier.ts";
+import type { Client } from "./clients.ts";
+import { Markers } from "./markers.ts";
+import { type Eventually, runScript } from "./script.ts";
+
+const SCOPE = Symbol.for("jobwright.scope");
+
+/** The transaction that a job of this class goes through, if any. */
+export function carrierOf(jobClass: AnyJob | undefined, given: Carrier | undefined): Carrier | undefined {
+  const scope = given ?? shared.transaction.getStore();
+  if (!scope || findRuntime()?.ignoresTransactions) return undefined;
+  if (given) return given;
+  const optsOut = (jobClass as { enqueueAfterCommit?: unknown } | undefined)?.enqueueAfterCommit === false;
+  return optsOut || (scope as Scope).hasEnded ? undefined : scope;
+}
+
+/** One transaction of a database that `enqueueAfterCommit` has wrapped. */
+export class Scope implements Carrier {
+  readonly [SCOPE] = true;
+  readonly client: Client;
+  /** Work that it started can outlive it, and then enqueues as usual. */
+  hasEnded = false;
+  readonly #pending = new Set<Promise<unknown>>();
+  /** Jobs whose queue is elsewhere. Their place in this list is their marker. */
+  readonly #held: (readonly [Runtime, readonly JobWrite[]])[] = [];
+  readonly #markers: Markers;
+  readonly #writtenTo = new Set<Runtime>();
+  #surviving: readonly number[] = [];
+  #isSealed = false;
+
+  /** Across two loaded copies of the package. */
+  static [Symbol.hasInstance](value: object): boolean {
+    return SCOPE in value;
+  }
+
+  constructor(client: Client) {
+    this.client = client;
+    this.#markers = new Markers(client.dialect);
+  }
+
+  carry(runtime: Runtime, jobs: readonly JobWrite[]): Eventually<void> {
+    return runScript(this.#carry(runtime, jobs), this.client.query);
+  }
+
+  /** An enqueue that the transaction's code does not await still belongs to it. */
+  awaitBeforeCommit<T>(enqueue: Promise<T>): Promise<T> {
+    if (this.client.isSynchronous) return enqueue;
+    this.#pending.add(enqueue);
+    return enqueue.finally(() => this.#pending.delete(enqueue));
+  }
+
+  /** Call as the last thing before the commit. */
+  seal(): Eventually<void> {
+    return runScript(this.#seal(), this.client.query);
+  }
+
+  /** Call once it has committed. */
+  async committed(): Promise<void> {
+    this.hasEnded = true;
+    for (const runtime of this.#writtenTo) runtime.wakeWorkers();
+    const jobsOf = new Map<Runtime, (readonly JobWrite[])[]>();
+    for (const [runtime, jobs] of this.#surviving.map((marker) => this.#held[marker] ?? [])) {
+      if (runtime && jobs && !jobsOf.get(runtime)?.push(jobs)) jobsOf.set(runtime, [jobs]);
+    }
+    this.#held.length = 0;
+    try {
+      await Promise.all([...jobsOf].map(([runtime, jobs]) => storeAll(runtime, jobs.flat())));
+    } catch (cause) {
+      throw new BackendError(
+        `The transaction has committed, but not all of its jobs are stored. With configure({ outbox }) that cannot happen. ${messageOf(cause)}`,
+        { cause },
+      );
+    }
+  }
+
+  *#carry(runtime: Runtime, jobs: readonly JobWrite[]): Script<void> {
+    if (this.#isSealed) {
+      throw new JobStateError("The transaction is committing, so nothing was enqueued. Await the enqueue inside it.");
+    }
+    if (yield* writeThrough(runtime, this.client, jobs)) this.#writtenTo.add(runtime);
+    else yield* this.#markers.place(this.#held.push([runtime, jobs]) - 1);
+  }
+
+  *#seal(): Script<void> {
+    while (this.#pending.size > 0) yield Promise.allSettled(this.#pending);
+    this.#isSealed = true;
+    if (this.#held.length > 0) this.#surviving = yield* this.#markers.surviving();
+  }
+}

@@ -1,0 +1,107 @@
+import type { JobRef, StoredJob } from "../adapter/contract.ts";
+import { newId } from "../enqueue/arrival.ts";
+import type { Backend } from "../store/backend.ts";
+import type { Channel } from "../store/channel.ts";
+import type { Draft, Step } from "../store/draft.ts";
+import { sizeOf } from "../store/steps.ts";
+
+export interface Shore {
+  readonly backend: Backend;
+  readonly channel: Channel;
+}
+
+/** On the target: the jobs of the last crossing from one source. */
+interface Manifest {
+  readonly crossing: string;
+  readonly ids: readonly string[];
+}
+
+/** On the source: what tells it from other sources. It belongs to its backend, and is never carried. */
+export const IDENTITY_KEY = "identity";
+export const MANIFEST_PREFIX = "ferry/";
+
+const NO_MANIFEST: Manifest = { crossing: "", ids: [] };
+/** Each may have a large payload. */
+const JOBS_AT_ONCE = 50;
+
+/**
+ * Carries jobs from one backend to another exactly once, whoever is killed when, and however many ferries run.
+ *
+ * Jobs land in one change with a manifest that names them, and are then removed from the source. A ferry may replace
+ * only a manifest whose jobs it knew to be gone before it read its own. So a job that is on both shores is always named.
+ */
+export class Ferry {
+  readonly #from: Shore;
+  readonly #to: Shore;
+  #key: string | undefined;
+  /** The crossing whose jobs are known to be gone from the source. */
+  #cleared = NO_MANIFEST.crossing;
+
+  constructor(from: Shore, to: Shore) {
+    this.#from = from;
+    this.#to = to;
+  }
+
+  /**
+   * `load` reads jobs from the source, as many as one change can hold. `land` adds one to the target. Resolves to those
+   * that crossed, which is none only if `load` found none. One crossing at a time.
+   */
+  async cross(
+    load: () => Promise<readonly StoredJob[]>,
+    land: (draft: Draft, job: StoredJob) => void,
+  ): Promise<readonly StoredJob[]> {
+    for (;;) {
+      const jobs = await load();
+      if (jobs.length === 0) return jobs;
+      this.#key ??= MANIFEST_PREFIX + (await identityOf(this.#from));
+      const own = { crossing: newId(), ids: jobs.map(({ id }) => id) };
+      const landing = this.#landing(this.#key, own, jobs, land);
+      const manifest = (await this.#to.channel.submit(landing)) as Manifest;
+      if (manifest !== own || !(await this.#remove(jobs))) await this.#removeById(manifest.ids);
+      this.#cleared = manifest.crossing;
+      if (manifest === own) return jobs;
+    }
+  }
+
+  /** Its result is the manifest that stands: another's, if that crossing came first. */
+  #landing(
+    key: string,
+    own: Manifest,
+    jobs: readonly StoredJob[],
+    land: (draft: Draft, job: StoredJob) => void,
+  ): Step<Manifest> {
+    const cleared = this.#cleared;
+    return {
+      keys: [key],
+      size: jobs.reduce((size, job) => size + sizeOf(job), 0),
+      apply(draft) {
+        const last = draft.get<Manifest>(key) ?? NO_MANIFEST;
+        if (last.crossing !== cleared) return last;
+        draft.set(key, own);
+        for (const job of jobs) land(draft, job);
+        return own;
+      },
+    };
+  }
+
+  async #remove(jobs: readonly JobRef[]): Promise<boolean> {
+    return (await this.#from.channel.submit({ change: { remove: jobs }, size: 0, jobs: jobs.length })) === true;
+  }
+
+  async #removeById(all: readonly string[]): Promise<void> {
+    for (let start = 0; start < all.length; ) {
+      const ids = all.slice(start, start + JOBS_AT_ONCE);
+      const { jobs } = await this.#from.backend.call((adapter) => adapter.read({ ids }));
+      if (jobs.length === 0 || (await this.#remove(jobs))) start += JOBS_AT_ONCE;
+    }
+  }
+}
+
+export async function identityOf({ channel }: Shore): Promise<string> {
+  const fresh = newId();
+  const apply = (draft: Draft) => {
+    if (draft.get(IDENTITY_KEY) === undefined) draft.set(IDENTITY_KEY, fresh);
+    return draft.get<string>(IDENTITY_KEY);
+  };
+  return (await channel.submit({ keys: [IDENTITY_KEY], size: 0, apply })) as string;
+}

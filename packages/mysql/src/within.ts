@@ -1,0 +1,53 @@
+import type { CallerRow, Within } from "@jobwright/core/adapter";
+import { byState, type Dialect, joinsRemote, pinnedBy } from "@jobwright/sql";
+import type { Connections } from "./pool.ts";
+import { name, rowsWith } from "./rows.ts";
+import { statement } from "./session.ts";
+import { insertsOf, sendAll } from "./statements.ts";
+import { CLOCK, encode } from "./syntax.ts";
+import { Transactions } from "./transaction.ts";
+
+/** Servers in containers can share all of these but the host's name. */
+const IDENTITY =
+  "select cast(md5(concat_ws('/', hex(@@hostname), @@port, hex(@@datadir), @@server_id, hex(database()))) as char) as identity";
+
+/** Every text is encoded, since the caller's library takes a "?" for a placeholder even between quotes. */
+export function within(dialect: Dialect, connections: Connections): Within {
+  const { tables } = dialect;
+  return {
+    joins: joinsRemote({
+      name: "mysql",
+      identity: IDENTITY,
+      async withSpare(work) {
+        const spare = connections.twin();
+        await work({ ...dialect, run: new Transactions(spare, tables.schema).run }).finally(() => spare.close());
+      },
+    }),
+
+    *add(all, stamp) {
+      for (const [state, jobs] of byState(all)) {
+        for (const sql of insertsOf(tables[state], jobs, stamp, CLOCK, encode)) yield { sql };
+      }
+    },
+
+    *mark({ id, owner }, notes, stamp) {
+      const running = name(tables.running);
+      const job = `id = ${encode(id)}`;
+      yield {
+        sql: `update ${running} set notes = ${encode(notes)}, stamp = ${encode(stamp)} where ${job} and owner = ${encode(owner)}`,
+      };
+      // Not every library says how many rows were changed.
+      const rows: CallerRow[] = yield {
+        sql: `select 1 from ${running} where ${job} and stamp = ${encode(stamp)} for update`,
+      };
+      return rows.length > 0;
+    },
+
+    pinned: pinnedBy(dialect, (ids, locks) =>
+      statement((session) => {
+        const select = (rows: string) => `select id from ${rows}${locks ? " for update skip locked" : ""}`;
+        return sendAll(session, rowsWith(tables.running, "id", ids).map(select));
+      }),
+    ),
+  };
+}

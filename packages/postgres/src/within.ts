@@ -1,0 +1,72 @@
+import type { CallerRow, JobWrite, Within } from "@jobwright/core/adapter";
+import { byState, type Dialect, JOB_COLUMNS, joinsRemote, one, param, pinnedBy } from "@jobwright/sql";
+import { sql } from "kysely";
+import type { Announcer } from "./announcer.ts";
+import { Connections } from "./connections.ts";
+import { query } from "./statement.ts";
+import { SENT } from "./statements.ts";
+import { compile, syntax } from "./syntax.ts";
+import { transact } from "./transaction.ts";
+
+const IDENTITY = "select current_database() || '@' || extract(epoch from pg_postmaster_start_time()) as identity";
+/** The caller's transaction may have begun long ago. */
+const NOW = "floor(date_part('epoch', clock_timestamp()) * 1000)::bigint";
+const FIELDS = Object.entries(SENT).map(([name, type]) => `${name} ${type}`);
+const STORED = { at: `coalesce(at, ${NOW} + delay)`, stamp: "$1::text" };
+const SELECTED = JOB_COLUMNS.map((column) => STORED[column as "at"] ?? column);
+
+// Text travels as its bytes, so that neither the caller's client encoding nor the database's changes it.
+const bytesOf = (text: string) => Buffer.from(text).toString("base64");
+const textOf = (place: string) => `convert_from(decode(${place}::text, 'base64'), current_setting('server_encoding'))`;
+
+export function within(dialect: Dialect, connections: Connections, announcer: Announcer): Within {
+  const { tables } = dialect;
+  /** The caller's search_path may be another. */
+  let schema = "";
+  const findSchema = compile(
+    sql`select relnamespace::regnamespace::text as name from pg_class where oid = ${param("table")}::text::regclass`,
+  );
+  const running = sql`select id from ${sql.table(tables.running)} where ${syntax.isOneOf("id", param("ids"))}`;
+  const [present, lockable] = [compile(running), compile(sql`${running} for update skip locked`)];
+
+  return {
+    joins: joinsRemote({
+      name: "postgres",
+      identity: IDENTITY,
+      async withSpare(work) {
+        const spare = new Connections({ config: connections.config });
+        await work({ ...dialect, run: (access, plan) => transact(spare, access, plan) }).finally(() => spare.close());
+      },
+      async locate({ run }) {
+        const [found] = await run("read", () => one(query<{ name: string }>(findSchema, { table: tables.ready })));
+        schema = found?.name as string;
+      },
+    }),
+
+    *add(all, stamp) {
+      for (const [state, jobs] of byState(all)) {
+        const insert = `insert into ${schema}.${tables[state]} (${JOB_COLUMNS}) select ${SELECTED} from json_to_recordset(${textOf("$2")}::json) job (${FIELDS})`;
+        const values = [stamp, bytesOf(JSON.stringify(jobs))];
+        const news = announcer.forCaller([...new Set(jobs.map(awaitedIn))]);
+        yield news === undefined
+          ? { sql: insert, values }
+          : {
+              sql: `with added as (${insert}) select pg_notify('${tables.ready}', $3::text)::text as notified`,
+              values: [...values, news],
+            };
+      }
+    },
+
+    *mark({ id, owner }, notes, stamp) {
+      const rows: CallerRow[] = yield {
+        sql: `update ${schema}.${tables.running} set notes = ${textOf("$1")}, stamp = $2 where id = $3 and owner = $4 returning id`,
+        values: [bytesOf(notes), stamp, id, owner],
+      };
+      return rows.length > 0;
+    },
+
+    pinned: pinnedBy(dialect, (ids, locks) => query(locks ? lockable : present, { ids })),
+  };
+}
+
+const awaitedIn = ({ state, owner, queue }: JobWrite) => (state === "blocked" ? owner : queue);
