@@ -10,3 +10,5 @@ onlyBuiltDependencies:
 
 ignoredBuiltDependencies:
   - esbuild
+  - "@prisma/engines"
+  - prisma
