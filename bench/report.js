@@ -10,10 +10,11 @@ function summarize(rounds) {
 
 /** `trials[scenario][contender]` lists each round's figures. */
 export function toRows(trials) {
-  return Object.entries(trials).map(([name, byContender]) => {
+  return Object.entries(trials).flatMap(([name, byContender]) => {
     const { title, baseline, limit, remark } = SCENARIOS[name];
     const results = Object.fromEntries(Object.entries(byContender).map(([who, rounds]) => [who, summarize(rounds)]));
     const { jobwright: ours, ...others } = results;
+    if (!ours) return [];
     const peers = Object.values(others).filter(Boolean);
     const best = baseline
       ? summarize(trials[baseline].jobwright).rate

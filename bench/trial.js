@@ -33,7 +33,7 @@ export async function runTrial(scenario, { contender, storage, jobs, scale }) {
     return actor;
   };
   try {
-    return await scenario.run({ spawn, jobs, scale });
+    return await scenario.run({ spawn, jobs, scale, url: storage.url });
   } finally {
     await Promise.all(actors.map((actor) => actor.end()));
   }

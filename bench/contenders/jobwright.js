@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { batch, configure, Job, performAllLater, workflow } from "@jobwright/core";
+import { connect } from "../application-database.js";
 
 export const settings = "defaults";
 
@@ -40,13 +41,13 @@ class CheckpointJob extends Job {
   }
 }
 
-export function open({ url, namespace, countsOnlyReady, feature }) {
+export async function open({ url, namespace, outbox, countsOnlyReady, feature }) {
   let handle;
   const ticks = [];
   class BenchJob extends Job {
     static jobName = "bench";
     perform(payload) {
-      return handle(payload);
+      return feature?.finishesIn ? finish(this).then(() => handle(payload)) : handle(payload);
     }
   }
   class TickJob extends Job {
@@ -57,12 +58,38 @@ export function open({ url, namespace, countsOnlyReady, feature }) {
   }
   if (feature?.rule) declare(BenchJob, feature);
   const job = feature?.wait ? BenchJob.set({ wait: feature.wait }) : BenchJob;
-  const app = configure({ url, namespace, lease: feature?.lease, jobs: [BenchJob, TickJob, EchoJob, CheckpointJob] });
+  const app = configure({
+    url,
+    namespace,
+    outbox,
+    lease: feature?.lease,
+    jobs: [BenchJob, TickJob, EchoJob, CheckpointJob],
+  });
+  if (feature?.inTransaction) await app.migrate();
+  const transact = feature?.inTransaction && (await connect(outbox ?? url));
+  const idle = [];
+  // SQLite has one writer, and a second connection in this process would block it.
+  let last = Promise.resolve();
+  async function finish(running) {
+    const once = async () => {
+      const own = idle.pop() ?? (await connect(url));
+      await own((tx) => running.finishIn(tx));
+      idle.push(own);
+    };
+    last = url.startsWith("sqlite:") ? last.then(once) : once();
+    await last;
+  }
+  const enqueueAll = (payloads, tx) =>
+    performAllLater(
+      payloads.map((payload) => job.build(payload)),
+      { tx },
+    );
   // The public API shows neither records nor calls.
   const withAdapter = (use) => app[Symbol.for("jobwright.runtime")].backend.call(use);
   return {
-    enqueue: (payload) => job.performLater(payload),
-    enqueueAll: (payloads) => performAllLater(payloads.map((payload) => job.build(payload))),
+    enqueue: (payload) =>
+      transact ? transact((tx) => job.set({ tx }).performLater(payload)) : job.performLater(payload),
+    enqueueAll: (payloads) => (transact ? transact((tx) => enqueueAll(payloads, tx)) : enqueueAll(payloads)),
     enqueueBatch(payloads) {
       const jobs = payloads.map((payload) => job.build(payload));
       return batch({}, jobs);

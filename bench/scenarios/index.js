@@ -4,8 +4,9 @@ import { growth } from "./growth.js";
 import { limits } from "./limits.js";
 import { plain } from "./plain.js";
 import { recurring } from "./recurring.js";
+import { transactions } from "./transactions.js";
 
-export const GROUPS = { plain, limits, flow, growth, recurring, composed };
+export const GROUPS = { plain, limits, flow, growth, recurring, composed, transactions };
 
 /**
  * Each has a `title`, and a `run` that resolves to its figures. One with a `feature` is for Jobwright alone, and its
