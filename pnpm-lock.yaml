@@ -257,6 +257,9 @@ importers:
       sorted-btree:
         specifier: ^2.0.0
         version: 2.1.0
+      vitest:
+        specifier: ^4.1.12
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0))
     devDependencies:
       '@types/bytes':
         specifier: ^3.1.5

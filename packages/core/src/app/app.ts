@@ -10,9 +10,9 @@ import { callerFolder } from "../input/project.ts";
 import { parsePool, refuseProcessOptions, type WorkerOptions } from "../work/pool.ts";
 import { type EmbeddedWorker, Worker } from "../work/worker.ts";
 import { type Options, parseConfig } from "./config.ts";
-import type { AppEvents } from "./events.ts";
+import type { AppEvents, Events } from "./events.ts";
 import { Runtime } from "./runtime.ts";
-import { shared } from "./shared.ts";
+import { findTestRuntime, shared } from "./shared.ts";
 
 export interface EmbeddedOptions extends WorkerOptions {
   /** False leaves the recurring tasks to other processes. */
@@ -20,30 +20,57 @@ export interface EmbeddedOptions extends WorkerOptions {
 }
 
 export const RUNTIME: unique symbol = Symbol.for("jobwright.runtime");
+export const OWN: unique symbol = Symbol.for("jobwright.own");
+
+const adminsOf = (runtime: Runtime) => ({
+  jobs: new JobsAdmin(runtime),
+  queues: new QueuesAdmin(runtime),
+  batches: new BatchesAdmin(runtime),
+  workers: new WorkersAdmin(runtime),
+  recurring: new RecurringAdmin(runtime),
+});
 
 /** Creates an app and makes it the one that jobs are enqueued to. Nothing connects until first use. */
 export function configure(options: Options): App {
   const runtime = new Runtime(parseConfig(options, callerFolder()));
   shared.defaultRuntime = runtime;
-  return new App(runtime);
+  return new App(runtime, options);
 }
 
 export class App {
-  readonly jobs: JobsAdmin;
-  readonly queues: QueuesAdmin;
-  readonly recurring: RecurringAdmin;
-  readonly batches: BatchesAdmin;
-  readonly workers: WorkersAdmin;
-  readonly #runtime: Runtime;
+  readonly #own: Runtime;
+  readonly #options: Options;
+  readonly #admins = new WeakMap<Runtime, ReturnType<typeof adminsOf>>();
   #closing: Promise<void> | undefined;
 
-  constructor(runtime: Runtime) {
-    this.#runtime = runtime;
-    this.jobs = new JobsAdmin(runtime);
-    this.queues = new QueuesAdmin(runtime);
-    this.batches = new BatchesAdmin(runtime);
-    this.workers = new WorkersAdmin(runtime);
-    this.recurring = new RecurringAdmin(runtime);
+  constructor(runtime: Runtime, options: Options = {}) {
+    this.#own = runtime;
+    this.#options = { ...options };
+  }
+
+  get jobs(): JobsAdmin {
+    return this.#admin.jobs;
+  }
+
+  get queues(): QueuesAdmin {
+    return this.#admin.queues;
+  }
+
+  get recurring(): RecurringAdmin {
+    return this.#admin.recurring;
+  }
+
+  get batches(): BatchesAdmin {
+    return this.#admin.batches;
+  }
+
+  get workers(): WorkersAdmin {
+    return this.#admin.workers;
+  }
+
+  /** @internal What the test helpers take over from it. */
+  get [OWN](): { options: Options; events: Events } {
+    return { options: this.#options, events: this.#own.events };
   }
 
   /** @internal */
@@ -54,7 +81,7 @@ export class App {
   /** Starts a worker in this process. It installs no signal handlers. */
   async work(options: EmbeddedOptions = {}): Promise<EmbeddedWorker> {
     const { pool, recurring } = this.#parse(options);
-    const worker = await Worker.start(this.#runtime, pool);
+    const worker = await Worker.start(this.#runtime, pool, this.#runtime.test?.overseer);
     try {
       if (recurring) await this.#runtime.scheduler.runUntil(worker.stopping);
       return worker;
@@ -67,7 +94,7 @@ export class App {
   /** Runs what is due until nothing is. */
   async drain(options: EmbeddedOptions = {}): Promise<void> {
     const { pool, recurring } = this.#parse(options);
-    const worker = await Worker.start(this.#runtime, pool);
+    const worker = await Worker.start(this.#runtime, pool, this.#runtime.test?.overseer);
     try {
       if (recurring && !worker.stopping.aborted) await this.#runtime.scheduler.runOnce();
       await worker.drained();
@@ -100,13 +127,25 @@ export class App {
   /** Stops this app's workers, waits for enqueues under way, and releases its connections. */
   close(): Promise<void> {
     this.#closing ??= (async () => {
-      const { workers, channel, backend, outbox } = this.#runtime;
+      const { workers, channel, backend, outbox } = this.#own;
       await Promise.all([...workers].map((worker) => worker.stop()));
       await channel.idle();
       for (const worker of workers) worker.abandon();
       await Promise.all([backend.close(), outbox?.backend.close()]);
     })();
     return this.#closing;
+  }
+
+  /** In a test, every app stands for the test's queue. */
+  get #runtime(): Runtime {
+    return this.#own.test ? this.#own : (findTestRuntime() ?? this.#own);
+  }
+
+  get #admin() {
+    const runtime = this.#runtime;
+    const admins = this.#admins.get(runtime) ?? adminsOf(runtime);
+    this.#admins.set(runtime, admins);
+    return admins;
   }
 
   #parse(options: EmbeddedOptions) {

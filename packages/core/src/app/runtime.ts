@@ -1,4 +1,5 @@
 import type { JobWrite, StoredJob } from "../adapter/contract.ts";
+import type { Arrivals } from "../enqueue/arrival.ts";
 import { Results } from "../enqueue/results.ts";
 import { Scheduler } from "../recurring/scheduler.ts";
 import { Backend, type Patience } from "../store/backend.ts";
@@ -7,11 +8,23 @@ import { Relays } from "../transactions/relays.ts";
 import type { Shore } from "../transfer/ferry.ts";
 import { Cancellations } from "../work/cancellations.ts";
 import type { StandIn } from "../work/lease.ts";
+import type { Overseer } from "../work/overseer.ts";
 import { Solitude } from "../work/solitude.ts";
 import { ThreadStandIn } from "../work/stand-in.ts";
 import type { Worker } from "../work/worker.ts";
 import type { Config } from "./config.ts";
 import { Events, infoOf } from "./events.ts";
+
+/** What the test helpers put into the runtime of one test. */
+export interface TestParts {
+  readonly clock: { now(): number };
+  readonly arrivals: Arrivals;
+  readonly isConcurrent: boolean;
+  /** For workers that the code under test starts. */
+  readonly overseer: Overseer;
+  /** Awaited before an enqueue resolves, for inline mode. */
+  afterEnqueue(): Promise<void>;
+}
 
 /** The inside of an app: what enqueueing, workers and administration share. */
 export class Runtime {
@@ -24,6 +37,7 @@ export class Runtime {
   readonly relays: Relays;
   /** Set by the test helpers: a job is then enqueued at once, whatever transaction it names. */
   ignoresTransactions = false;
+  readonly test: TestParts | undefined;
   readonly workers = new Set<Worker>();
   readonly solitude = new Solitude(this.workers);
   readonly scheduler = new Scheduler(this);
@@ -33,9 +47,10 @@ export class Runtime {
   readonly standIn: StandIn | undefined;
   #hasWarned = false;
 
-  constructor(config: Config) {
+  constructor(config: Config, test?: TestParts) {
     this.config = config;
-    this.backend = new Backend(config);
+    this.test = test;
+    this.backend = new Backend(config, test?.clock);
     this.events = new Events(config.logger);
     this.channel = new Channel(this.backend);
     const outbox = config.outbox && new Backend({ ...config, ...config.outbox });

@@ -9,6 +9,8 @@ interface Shared {
   readonly scope: AsyncLocalStorage<Runtime>;
   /** Set inside a transaction of a database that `enqueueAfterCommit` has wrapped. */
   readonly transaction: AsyncLocalStorage<Carrier | undefined>;
+  /** Set while the test helpers keep this process away from its apps' backends. */
+  testing?: { holds: number; readonly open: Set<Runtime> };
   /** A cache, replaced whenever any class declares something. */
   definitions: WeakMap<object, Definition>;
 }
@@ -26,12 +28,29 @@ global[SHARED] ??= {
 export const shared: Shared = global[SHARED];
 
 export function findRuntime(): Runtime | undefined {
-  return shared.scope.getStore() ?? shared.defaultRuntime;
+  return shared.testing ? findTestRuntime() : (shared.scope.getStore() ?? shared.defaultRuntime);
+}
+
+/** That of the test which is calling. Code outside any test's async context belongs to the only test, if there is one. */
+export function findTestRuntime(): Runtime | undefined {
+  const scoped = shared.scope.getStore();
+  if (scoped?.test) return scoped;
+  const [only, another] = shared.testing?.open ?? [];
+  return another || only?.test?.isConcurrent ? undefined : only;
+}
+
+export function outsideTestError(): ConfigurationError {
+  return new ConfigurationError(
+    shared.testing?.open.size
+      ? "This call cannot be traced to one of the tests that are running at once. Start the server or timer that makes it inside its test, or do not run these tests concurrently."
+      : "No test is running, so there is no test queue. Move this call into a test or a beforeEach hook.",
+  );
 }
 
 export function currentRuntime(): Runtime {
   const runtime = findRuntime();
   if (runtime) return runtime;
+  if (shared.testing) throw outsideTestError();
   throw new ConfigurationError(
     "Jobwright is not configured. Import the file that calls configure(), usually jobwright.config.ts, before enqueueing.",
   );

@@ -1,30 +1,46 @@
 import { randomBytes } from "node:crypto";
+import { findTestRuntime, shared } from "../app/shared.ts";
 import type { Settings } from "../define/enqueue-options.ts";
 import type { Placement } from "../store/notes.ts";
 
 const TIME_DIGITS = 9;
 const COUNTERS = Array.from({ length: 1000 }, (_, counter) => counter.toString(36).padStart(2, "0"));
-const PROCESS = randomBytes(8).readBigUInt64BE().toString(36).padStart(13, "0").slice(-11);
 
-let last = 0;
-let lastMs = 0;
-let lastMsText = "";
+/** A source of ids and ranks: the process has one, and each test has its own, on its own clock. */
+export class Arrivals {
+  readonly #clock: { now(): number };
+  readonly #source = randomBytes(8).readBigUInt64BE().toString(36).padStart(13, "0").slice(-11);
+  #last = 0;
+  #lastMs = 0;
+  #lastMsText = "";
 
-/** The time in thousandths of a millisecond, and higher at every call even if the clock goes back. */
-function nextArrival(): number {
-  last = Math.max(last + 1, Date.now() * 1000);
-  return last;
+  constructor(clock: { now(): number }) {
+    this.#clock = clock;
+  }
+
+  /** The time in thousandths of a millisecond, and higher at every call even if the clock goes back. */
+  next(): number {
+    this.#last = Math.max(this.#last + 1, this.#clock.now() * 1000);
+    return this.#last;
+  }
+
+  newId(): string {
+    const arrival = this.next();
+    const ms = Math.floor(arrival / 1000);
+    if (ms !== this.#lastMs) {
+      this.#lastMs = ms;
+      this.#lastMsText = ms.toString(36).padStart(TIME_DIGITS, "0");
+    }
+    return this.#lastMsText + COUNTERS[arrival - ms * 1000] + this.#source;
+  }
 }
+
+const OF_PROCESS = new Arrivals({ now: () => Date.now() });
+const arrivals = () => (shared.testing && findTestRuntime()?.test?.arrivals) || OF_PROCESS;
 
 /** Ids sort by arrival, which keeps index writes together and breaks ties between equal ranks in order. */
 export function newId(): string {
-  const arrival = nextArrival();
-  const ms = Math.floor(arrival / 1000);
-  if (ms !== lastMs) {
-    lastMs = ms;
-    lastMsText = ms.toString(36).padStart(TIME_DIGITS, "0");
-  }
-  return lastMsText + COUNTERS[arrival - ms * 1000] + PROCESS;
+  return arrivals().newId();
 }
 
 export function arrivalOf(id: string): Date {
@@ -37,8 +53,8 @@ export function arrive(
   clock: { now(): number },
 ): Required<Pick<Placement, "state" | "at" | "delay" | "rank">> {
   if (waitUntil !== undefined && waitUntil > clock.now()) {
-    return { state: "scheduled", at: waitUntil, delay: 0, rank: Math.max(nextArrival(), waitUntil * 1000) };
+    return { state: "scheduled", at: waitUntil, delay: 0, rank: Math.max(arrivals().next(), waitUntil * 1000) };
   }
   const delay = waitUntil === undefined ? wait : 0;
-  return { state: delay > 0 ? "scheduled" : "ready", at: null, delay, rank: nextArrival() + delay * 1000 };
+  return { state: delay > 0 ? "scheduled" : "ready", at: null, delay, rank: arrivals().next() + delay * 1000 };
 }

@@ -34,7 +34,9 @@ async function enqueueNow<C extends AnyJob>(
 ): Promise<JobHandle<C>> {
   const definition = definitionOf(jobClass);
   const runtime = currentRuntime();
-  return new JobHandle(runtime, await enqueueRun(runtime, beginEnqueue(runtime, definition, args, settings)));
+  const entry = await enqueueRun(runtime, beginEnqueue(runtime, definition, args, settings));
+  if (runtime.test) await runtime.test.afterEnqueue();
+  return new JobHandle(runtime, entry);
 }
 
 export function enqueueRun(runtime: Runtime, run: Run, save: Save = storeJob): Promise<Entry> {

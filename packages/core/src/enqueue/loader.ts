@@ -42,6 +42,7 @@ export class Loader {
   async finish(): Promise<number> {
     await this.#sending;
     if (this.#failure) throw this.#failure;
+    if (this.#runtime.test) await this.#runtime.test.afterEnqueue();
     return this.#stored;
   }
 

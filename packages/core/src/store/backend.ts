@@ -1,6 +1,7 @@
 import { performance } from "node:perf_hooks";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { Adapter } from "../adapter/contract.ts";
+import { shared } from "../app/shared.ts";
 import { BackendError, ConfigurationError, messageOf, RefusedError } from "../errors.ts";
 import { clip } from "../input/show.ts";
 import { BLOCKED_LOOP, within } from "./deadline.ts";
@@ -35,11 +36,13 @@ export class Backend {
   /** Until then, `now()` is only the time of this process. */
   knowsTime = false;
   readonly #options: BackendOptions;
+  readonly #testClock: { now(): number } | undefined;
   #migrating: Promise<void> | undefined;
   #clockOffset = 0;
   #closed = false;
 
-  constructor(options: BackendOptions) {
+  constructor(options: BackendOptions, testClock?: { now(): number }) {
+    this.#testClock = testClock;
     this.#options = options;
     this.adapter = options.adapter;
     this.timeout = options.timeout;
@@ -47,7 +50,7 @@ export class Backend {
 
   /** The backend's time, to within a round trip once there has been an exchange. Leases never depend on it. */
   now(): number {
-    return Date.now() + this.#clockOffset;
+    return this.#testClock ? this.#testClock.now() : Date.now() + this.#clockOffset;
   }
 
   /** The backend read `now` at some moment since `sentAt`, so the estimate moves only as far as it must to agree. */
@@ -105,6 +108,7 @@ export class Backend {
 
   /** Brings the storage up to date even under `migrate: false`, however long that takes. */
   async migrate(): Promise<void> {
+    this.#checkReachable();
     try {
       await this.adapter.migrate({ apply: true });
     } catch (error) {
@@ -113,7 +117,13 @@ export class Backend {
   }
 
   checkOpen(): void {
-    if (this.#closed) throw new ConfigurationError("This app has been closed. Call configure() for a new one.");
+    this.#checkReachable();
+    if (!this.#closed) return;
+    throw new ConfigurationError(
+      this.#testClock
+        ? "The test that started this work has ended. Await the work in that test, or start what several tests share in beforeAll."
+        : "This app has been closed. Call configure() for a new one.",
+    );
   }
 
   /** Leaves an error from a caller's own connection as it is: the caller may need its code. */
@@ -124,6 +134,13 @@ export class Backend {
   async close(): Promise<void> {
     this.#closed = true;
     await this.adapter.close();
+  }
+
+  #checkReachable(): void {
+    if (!shared.testing || this.#testClock) return;
+    throw new ConfigurationError(
+      "The app's own backend is out of reach while the test helpers are in use. Use the app inside a test, and do not keep parts of it, such as app.jobs, from before.",
+    );
   }
 
   #prepare(): Promise<void> {

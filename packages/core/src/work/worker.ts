@@ -257,14 +257,14 @@ export class Worker implements EmbeddedWorker {
 
   async #drain(): Promise<void> {
     while (!this.#isQuiet) {
-      await this.#untilSettled();
+      await this.untilSettled();
       // Jobs may have enqueued others without waiting for them.
       await this.#runtime.channel.idle();
       const { recovered, underExpiredLease } = await recoverOrphans(this.#runtime);
       const repaired = await this.#chores.sweep();
       const relayed = await this.#runtime.relays.flush();
       this.wake();
-      await this.#untilSettled();
+      await this.untilSettled();
       if (this.failure) throw this.failure;
       const isBusy = recovered > 0 || relayed > 0 || repaired || !this.#runtime.channel.isIdle;
       if (!isBusy && underExpiredLease === 0 && this.#lanes[0].intake.isExhausted) return;
@@ -288,13 +288,13 @@ export class Worker implements EmbeddedWorker {
   }
 
   /** Waits, for however long, until the worker holds no job and has nothing left to store. */
-  async #untilSettled(): Promise<void> {
+  async untilSettled(): Promise<void> {
     do await Promise.all(this.#lanes.map((lane) => lane.untilSettled()));
     while (!this.#lanes.every((lane) => lane.isSettled));
   }
 
   async #finish(): Promise<void> {
-    await this.#untilSettled();
+    await this.untilSettled();
     await this.#heartbeat.stop();
     if (this.#abandoned.signal.aborted) return;
     // A lease that stays behind covers no job, and another worker deletes it.
