@@ -1,8 +1,9 @@
 import type { StoredJob } from "../adapter/contract.ts";
-import { detailsOf } from "../admin/job-details.ts";
 import type { Codec } from "../arguments/codec.ts";
 import type { AnyJob, Input } from "../define/types.ts";
+import { arrivalOf } from "../enqueue/arrival.ts";
 import type { Verdict } from "../settle/verdict.ts";
+import { parseNotes } from "../store/notes.ts";
 
 /** A job as it was stored. */
 export interface TestJob<C extends AnyJob = AnyJob> {
@@ -32,8 +33,26 @@ export interface WaitingJob extends TestJob {
 }
 
 export function testJobOf(stored: StoredJob, codec: Codec): TestJob {
-  const { id, jobName, queue, priority, enqueuedAt, at, arguments: args = [] } = detailsOf(stored, codec);
-  return { id, jobName, args, queue, priority, enqueuedAt, at };
+  const { id, name: jobName, queue } = stored;
+  const priority = parseNotes(stored.notes).order?.place?.priority ?? stored.priority;
+  return {
+    id,
+    jobName,
+    args: argumentsOf(stored, codec),
+    queue,
+    priority,
+    enqueuedAt: arrivalOf(id),
+    at: new Date(stored.at),
+  };
+}
+
+function argumentsOf({ payload, name }: StoredJob, codec: Codec): unknown[] {
+  try {
+    return codec.decode(payload, name);
+  } catch {
+    // The job's run meets the same error, and its rules decide whether that reaches the test.
+    return [];
+  }
 }
 
 /** What a test has enqueued and performed so far. */
