@@ -42,6 +42,11 @@ export class DeserializationError extends JobwrightError {
   static kind = "DeserializationError";
 }
 
+/** A record that was passed by reference does not exist. A lookup that fails is a plain `DeserializationError`. */
+export class RecordNotFoundError extends DeserializationError {
+  static kind = "RecordNotFoundError";
+}
+
 /** A worker met a job whose name is not among its `jobs`. The job is kept and tried again later. */
 export class UnknownJobClassError extends JobwrightError {
   static kind = "UnknownJobClassError";

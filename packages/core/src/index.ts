@@ -8,6 +8,9 @@ export { type App, configure, type EmbeddedOptions } from "./app/app.ts";
 export type { Options } from "./app/config.ts";
 export type { AppEvents, JobEvent, JobInfo, WorkerEvent } from "./app/events.ts";
 export type { JobLogger, Logger } from "./app/logger.ts";
+export type { ContextStorage } from "./arguments/context.ts";
+export type { EncryptionOptions } from "./arguments/keyring.ts";
+export { type RecordId, RecordReference, type Reference } from "./arguments/references.ts";
 export type { Serializer } from "./arguments/serializers.ts";
 export { type BatchOptions, batch } from "./compose/batch.ts";
 export type { BatchHandle, BatchStatus } from "./compose/handle.ts";
@@ -17,6 +20,7 @@ export type { Step, StepOptions } from "./continuation/step.ts";
 export type { BuiltJob, ConfiguredJob } from "./define/built-job.ts";
 export type { EnqueueOptions, SetOptions } from "./define/enqueue-options.ts";
 export type { ErrorMatcher, Matched, RetryOptions } from "./define/error-rules.ts";
+export type { Instantiate } from "./define/instances.ts";
 export { Job } from "./define/job.ts";
 export type { AnyJob, Args, Enqueuing, Input, NamedJob, Output, Performing, Result } from "./define/types.ts";
 export { performAllLater } from "./enqueue/bulk.ts";
@@ -36,6 +40,7 @@ export {
   InvalidStepError,
   JobStateError,
   JobwrightError,
+  RecordNotFoundError,
   RefusedError,
   ResumeLimitError,
   SerializationError,

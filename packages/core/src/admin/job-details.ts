@@ -1,6 +1,9 @@
 import type { JobState, StoredJob } from "../adapter/contract.ts";
+import type { Config } from "../app/config.ts";
 import type { Codec } from "../arguments/codec.ts";
+import { isSealed } from "../arguments/keyring.ts";
 import { arrivalOf } from "../enqueue/arrival.ts";
+import { WITHHELD } from "../settle/conceal.ts";
 import { type AttemptError, type Ending, parseNotes } from "../store/notes.ts";
 
 export interface JobDetails {
@@ -9,7 +12,9 @@ export interface JobDetails {
   readonly queue: string;
   readonly priority: number;
   readonly state: JobState;
-  /** As they were given. Undefined if the payload cannot be read. */
+  /** If so, only `reveal` gives its arguments, progress, cursor and error messages. */
+  readonly encrypted: boolean;
+  /** As they were given, with a `RecordReference` for each record. Undefined if the payload cannot be read. */
   readonly arguments: unknown[] | undefined;
   /** The arguments as they are stored. */
   readonly payload: string;
@@ -17,7 +22,7 @@ export interface JobDetails {
   /** How often its worker died while holding it. */
   readonly crashes: number;
   /** One for each failed run, oldest first. */
-  readonly errors: readonly (Omit<AttemptError, "at"> & { readonly at: Date })[];
+  readonly errors: readonly (Omit<AttemptError, "at" | "sealed"> & { readonly at: Date })[];
   readonly enqueuedAt: Date;
   /** When a scheduled job is due, when a ready or running one became ready, or when it was blocked, died or finished. */
   readonly at: Date;
@@ -37,7 +42,31 @@ export interface JobDetails {
   readonly ending: Ending | undefined;
 }
 
-export function detailsOf(job: StoredJob, codec: Codec): JobDetails {
+/** What anyone may be shown. */
+export function listedDetailsOf(job: StoredJob, { codec, registry }: Config): JobDetails {
+  // Also for a job that was stored before its class was encrypted.
+  const encrypted = isSealed(job.payload) || registry.find(job.name)?.encrypts === true;
+  // A job that is not encrypted can have parts that are, if its class was for a time.
+  const details = describeJob(job, codec, (text) => (encrypted || isSealed(text) ? undefined : text));
+  if (!encrypted) return details;
+  const { errors = [] } = parseNotes(job.notes);
+  return {
+    ...details,
+    encrypted,
+    payload: details.encrypted ? job.payload : "",
+    errors: details.errors.map((error, index) =>
+      errors[index]?.sealed ? error : { ...error, message: WITHHELD, stack: undefined },
+    ),
+  };
+}
+
+/** Decrypted, so not for listings. It throws if a key is missing. */
+export function detailsOf(job: StoredJob, codec: Codec, otherNames?: readonly string[]): JobDetails {
+  return describeJob(job, codec, (text) => codec.decrypt(text, job.name, otherNames));
+}
+
+/** `open` gives the plain form of stored text, if that is to be shown. */
+function describeJob(job: StoredJob, codec: Codec, open: (text: string) => string | undefined): JobDetails {
   const {
     executions = 0,
     crashes = 0,
@@ -49,37 +78,42 @@ export function detailsOf(job: StoredJob, codec: Codec): JobDetails {
     ending,
     finishedAt,
   } = parseNotes(job.notes);
-  const valueIn = (text: string | undefined) => (text === undefined ? undefined : read(text, job, codec)?.[0]);
+  const read = (text: string | undefined) => {
+    const plain = typeof text === "string" ? open(text) : undefined;
+    try {
+      return plain === undefined ? undefined : codec.decode(plain, job.name);
+    } catch {
+      return undefined;
+    }
+  };
+  const errorOf = ({ sealed, ...error }: AttemptError) => ({
+    ...error,
+    ...JSON.parse((sealed && open(sealed)) || "{}"),
+    at: new Date(error.at),
+  });
   return {
     id: job.id,
     jobName: job.name,
     queue: job.queue,
     priority: order?.place?.priority ?? job.priority,
     state: job.state,
-    arguments: read(job.payload, job, codec),
+    encrypted: isSealed(job.payload),
+    arguments: read(job.payload),
     payload: job.payload,
     executions,
     crashes,
-    errors: errors.map((error) => ({ ...error, at: new Date(error.at) })),
+    errors: errors.map(errorOf),
     enqueuedAt: arrivalOf(job.id),
     at: new Date(finishedAt ?? job.at),
     worker: job.state === "running" ? job.owner : undefined,
     blockedOn: job.state === "blocked" ? job.owner : undefined,
-    progress: valueIn(progress),
+    progress: read(progress)?.[0],
     steps: steps && {
       done: steps.done.flatMap(([name, value]) => (value ? name : [])),
       current: steps.current?.[0],
-      cursor: valueIn(steps.current?.[1]),
+      cursor: read(steps.current?.[1])?.[0],
     },
     batchId: batch?.[0],
     ending,
   };
-}
-
-function read(text: string, job: StoredJob, codec: Codec): unknown[] | undefined {
-  try {
-    return codec.decode(text, job.name);
-  } catch {
-    return undefined;
-  }
 }

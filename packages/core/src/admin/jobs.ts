@@ -12,11 +12,12 @@ import { pagesOf } from "../store/pages.ts";
 import { type Destination, leaveStep } from "../store/steps.ts";
 import { NO_CRASHES } from "../work/crashes.ts";
 import { cancelJob, cancelUntracked } from "./cancel.ts";
-import { detailsOf, type JobDetails } from "./job-details.ts";
+import { detailsOf, type JobDetails, listedDetailsOf } from "./job-details.ts";
 
 export interface JobFilter {
   state?: JobState;
   queue?: string;
+  /** Also finds the jobs under its former names, if its class is in this app's `jobs`. */
   jobName?: string;
 }
 
@@ -26,6 +27,14 @@ export interface JobListing {
   readonly cursor: string | null;
   /** Set where a broker carries plain jobs that are ready or running, and cannot list them. */
   readonly omitsPlainJobs?: true;
+}
+
+/** What one query of the backend can cover. */
+interface Section {
+  readonly state: JobState;
+  readonly name: string | undefined;
+  /** Names it in a cursor. */
+  readonly label: string;
 }
 
 interface Action {
@@ -73,7 +82,14 @@ export class JobsAdmin {
 
   async get(id: string): Promise<JobDetails | undefined> {
     const job = await this.#read(id);
-    return job && detailsOf(job, this.#runtime.config.codec);
+    return job && listedDetailsOf(job, this.#runtime.config);
+  }
+
+  /** As `get`, but decrypts what an encrypted job has stored. It rejects if this app lacks the key. */
+  async reveal(id: string): Promise<JobDetails | undefined> {
+    const job = await this.#read(id);
+    const { codec, registry } = this.#runtime.config;
+    return job && detailsOf(job, codec, registry.find(job.name)?.names);
   }
 
   /** Waits for what the job returns, if it keeps its result. */
@@ -87,18 +103,21 @@ export class JobsAdmin {
     const { state, ...query } = this.#parseFilter(options);
     const limit = parseInteger(options.limit ?? 50, 1, 1000, "limit");
     const states = state ? [state] : JOB_STATES;
-    let { index, cursor } = parseCursor(options.cursor, states);
+    const sections = this.#sectionsOf(states, query.name);
+    let { index, cursor } = parseCursor(options.cursor, sections);
     const found: StoredJob[] = [];
-    while (index < states.length && found.length < limit) {
-      const next = { ...query, state: states[index] as JobState, cursor, limit: limit - found.length };
+    while (index < sections.length && found.length < limit) {
+      const { state, name } = sections[index] as Section;
+      const next = { ...query, state, name, cursor, limit: limit - found.length };
       const page = await this.#runtime.backend.call((adapter) => adapter.find(next));
       found.push(...page.jobs);
       cursor = page.cursor ?? undefined;
       if (page.cursor === null) index++;
     }
     return {
-      jobs: found.map((job) => detailsOf(job, this.#runtime.config.codec)),
-      cursor: index < states.length ? `${states[index]}.${Buffer.from(cursor ?? "").toString("base64url")}` : null,
+      jobs: found.map((job) => listedDetailsOf(job, this.#runtime.config)),
+      cursor:
+        index < sections.length ? `${sections[index]?.label}.${Buffer.from(cursor ?? "").toString("base64url")}` : null,
       ...(this.#hasUntracked(states) && { omitsPlainJobs: true }),
     };
   }
@@ -143,8 +162,8 @@ export class JobsAdmin {
     let changed = 0;
     // A retried job that fails again can come round in the same listing.
     const retried = new Set<string>();
-    for (const each of states) {
-      for await (const page of pagesOf(this.#runtime.backend, { ...query, state: each })) {
+    for (const { state: each, name } of this.#sectionsOf(states, query.name)) {
+      for await (const page of pagesOf(this.#runtime.backend, { ...query, state: each, name })) {
         const jobs = page.filter(({ id }) => !retried.has(id));
         if (action === RETRY && each === "scheduled") for (const { id } of jobs) retried.add(id);
         changed += (await Promise.all(jobs.map((job) => this.#apply(action, job)))).filter(Boolean).length;
@@ -165,6 +184,11 @@ export class JobsAdmin {
     await this.#runtime.channel.submit({ change: { remove }, size: 0, jobs: 1 });
     if (action === CANCEL) await cancelUntracked(this.#runtime, untracked);
     return 1;
+  }
+
+  #sectionsOf(states: readonly JobState[], jobName: string | undefined): Section[] {
+    const names = jobName === undefined ? [undefined] : this.#runtime.config.registry.storedNamesOf(jobName);
+    return states.flatMap((state) => names.map((name, index) => ({ state, name, label: state + (index || "") })));
   }
 
   #hasUntracked(states: readonly JobState[]): boolean {
@@ -202,10 +226,10 @@ function wrongState({ name, states }: Action, what: string): JobStateError {
   return new JobStateError(`Cannot ${name} ${what}. That works only on jobs that are ${states.join(" or ")}.`);
 }
 
-function parseCursor(typed: unknown, states: readonly JobState[]): { index: number; cursor: string | undefined } {
+function parseCursor(typed: unknown, sections: readonly Section[]): { index: number; cursor: string | undefined } {
   if (typed === undefined || typed === null) return { index: 0, cursor: undefined };
-  const [, state, encoded = ""] = /^(\w+)\.([\w-]{0,4000})$/.exec(String(typed)) ?? [];
-  const index = states.indexOf(state as JobState);
+  const [, label, encoded = ""] = /^(\w+)\.([\w-]{0,4000})$/.exec(String(typed)) ?? [];
+  const index = sections.findIndex((section) => section.label === label);
   if (index >= 0) return { index, cursor: Buffer.from(encoded, "base64url").toString() || undefined };
   throw new ConfigurationError("This cursor did not come from a listing with the same filter. Start again without it.");
 }

@@ -108,7 +108,7 @@ export class RecurringAdmin {
     const runtime = this.#runtime;
     const { now, records } = await runtime.backend.call((adapter) => adapter.read({ keys: [keyOfTask(name)] }));
     const stored = taskIn(records[0]);
-    const job = stored ? jobOf(runtime, stored) : runtime.config.recurring.get(name)?.job;
+    const job = stored ? await jobOf(runtime, stored) : runtime.config.recurring.get(name)?.job;
     if (job)
       return new JobHandle(runtime, await inRuntime(runtime, () => enqueueRun(runtime, beginTick(runtime, job, now))));
     if (!stored) throw unknown(name);

@@ -1,6 +1,10 @@
 import { type Adapter, BOUNDS } from "../adapter/contract.ts";
 import { Codec } from "../arguments/codec.ts";
+import { Context, type ContextStorage } from "../arguments/context.ts";
+import { type EncryptionOptions, Keyring } from "../arguments/keyring.ts";
+import { type Reference, References } from "../arguments/references.ts";
 import { type Serializer, Serializers } from "../arguments/serializers.ts";
+import type { Instantiate } from "../define/instances.ts";
 import { type JobList, Registry } from "../define/registry.ts";
 import { ConfigurationError, messageOf } from "../errors.ts";
 import { type Duration, parseDuration } from "../input/duration.ts";
@@ -41,6 +45,14 @@ export interface Options {
   /** Goes between the prefix and a queue's name. The default is "_". */
   queueDelimiter?: string;
   serializers?: readonly Serializer[];
+  /** Classes of records that are passed by id, and loaded for each run. */
+  references?: readonly Reference[];
+  /** `AsyncLocalStorage`s by name, whose stores are carried from an enqueue to the job's runs. */
+  context?: Readonly<Record<string, ContextStorage>>;
+  /** Gives the instance for a run, in place of `new`. It may give the same one to many. */
+  instantiate?: Instantiate;
+  /** The keys for classes that declare `encryptsArguments`. */
+  encryption?: EncryptionOptions;
   /** Bytes of serialized arguments. The default is 1 MiB. */
   maxPayloadSize?: number;
   logger?: Logger;
@@ -54,6 +66,10 @@ export interface Config {
   readonly outbox: Pick<Config, "adapter" | "redact"> | undefined;
   readonly registry: Registry;
   readonly codec: Codec;
+  readonly references: References;
+  readonly context: Context;
+  readonly keyring: Keyring;
+  readonly instantiate: Instantiate | undefined;
   /** Checked, but as they were given, for the command line to override. */
   readonly pools: readonly PoolOptions[];
   readonly recurring: ReadonlyMap<string, Task>;
@@ -84,6 +100,10 @@ const OPTIONS: readonly (keyof Options)[] = [
   "queuePrefix",
   "queueDelimiter",
   "serializers",
+  "references",
+  "context",
+  "instantiate",
+  "encryption",
   "maxPayloadSize",
   "logger",
 ];
@@ -99,12 +119,20 @@ export function parseConfig(options: Options, folder: string): Config {
   for (const level of LOG_LEVELS) checkFunction(logger?.[level], `logger.${level}`);
   const fullQueueName = parsePrefix(options);
   for (const pool of workers) parsePool(pool, fullQueueName);
+  const references = new References(options.references ?? []);
+  const keyring = new Keyring(options.encryption ?? undefined);
   return {
     registry: new Registry(options.jobs ?? []),
-    codec: new Codec(
-      new Serializers(options.serializers ?? []),
-      parseInteger(maxPayloadSize, 1, BOUNDS.payloadBytes, "maxPayloadSize, in bytes,"),
-    ),
+    codec: new Codec({
+      serializers: new Serializers(options.serializers ?? []),
+      references,
+      keyring,
+      maxSize: parseInteger(maxPayloadSize, 1, BOUNDS.payloadBytes, "maxPayloadSize, in bytes,"),
+    }),
+    references,
+    keyring,
+    context: new Context(options.context ?? {}),
+    instantiate: options.instantiate == null ? undefined : checkFunction(options.instantiate, "instantiate"),
     pools: workers,
     recurring: parseTasks(options.recurring ?? {}),
     lease: parseUpToADay(options.lease ?? "20s", 250, "lease"),

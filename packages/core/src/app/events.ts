@@ -1,3 +1,4 @@
+import { inContext } from "../arguments/context.ts";
 import { ConfigurationError, messageOf } from "../errors.ts";
 import { checkFunction, suggest } from "../input/options.ts";
 import { clip, show } from "../input/show.ts";
@@ -97,7 +98,8 @@ export class Events {
     };
     for (const listener of this.#listeners.get(name) ?? []) {
       try {
-        const result = listener(...args);
+        // Events are sent from work that many callers share, so any context here would be somebody else's.
+        const result = inContext(undefined, () => listener(...args));
         if (result instanceof Promise) result.catch(failed);
       } catch (error) {
         failed(error);

@@ -1,40 +1,97 @@
 import { DevalueError, parse, stringify } from "devalue";
 import { DeserializationError, messageOf, SerializationError } from "../errors.ts";
 import { clip } from "../input/show.ts";
+import type { Keyring } from "./keyring.ts";
+import { identityOf, RecordReference, type References } from "./references.ts";
 import type { Serializers } from "./serializers.ts";
-import { classNameOf, fromSpecial, type Special, toSpecial, Unstorable } from "./special-values.ts";
+import { classNameOf, fromSpecial, type RecordFor, type Special, toSpecial, Unstorable } from "./special-values.ts";
 
 /** Far below the depth at which a worker could run out of stack while reading the arguments back. */
 const DEEPEST = 200;
+const CYCLE = "a value with a serializer or a __proto__ key refers to itself. Remove the cycle.";
+
+const SEAL_FOR = Symbol.for("jobwright.sealFor");
+type Confidential = { readonly [SEAL_FOR]: string; readonly value: unknown };
+
+/** Marks a value to be encrypted for this job name, on its way to `encodeValue` through code that need not know. */
+export const confidential = (value: unknown, jobName: string): Confidential => ({ [SEAL_FOR]: jobName, value });
+
+const isConfidential = (value: unknown): value is Confidential =>
+  typeof value === "object" && value !== null && SEAL_FOR in value;
+
+interface Parts {
+  readonly serializers: Serializers;
+  readonly references: References;
+  readonly keyring: Keyring;
+  readonly maxSize: number;
+}
 
 /** Turns arguments into a payload and back, exactly or not at all. */
 export class Codec {
   readonly #serializers: Serializers;
+  readonly #references: References;
+  readonly #keyring: Keyring;
   readonly #maxSize: number;
-  readonly #revivers: { $: (special: Special) => unknown };
+  readonly #withoutRecords: Revivers;
 
-  constructor(serializers: Serializers, maxSize: number) {
+  constructor({ serializers, references, keyring, maxSize }: Parts) {
     this.#serializers = serializers;
+    this.#references = references;
+    this.#keyring = keyring;
     this.#maxSize = maxSize;
-    this.#revivers = { $: (special) => fromSpecial(special, serializers) };
+    this.#withoutRecords = this.#revivers((name, id) => new RecordReference(name, id));
   }
 
-  encode(args: readonly unknown[], jobName: string): string {
-    return this.#write(args, jobName, true);
+  /** With `sealFor`, they are encrypted for that job name. */
+  encode(args: readonly unknown[], jobName: string, sealFor?: string): string {
+    return this.#write(args, jobName, true, sealFor);
   }
 
-  /** For a result, a cursor or progress. `what` begins a sentence about it. */
+  /** For a result, a cursor, progress or a context. `what` begins a sentence about it. */
   encodeValue(value: unknown, what: string): string {
-    return this.#write([value], what, false);
+    if (isConfidential(value)) return this.#write([value.value], what, false, value[SEAL_FOR]);
+    return this.#write([value], what, false, undefined);
   }
 
-  decodeValue(text: string, jobName: string): unknown {
-    return this.decode(text, jobName)[0];
+  /** Text that is not encrypted passes. */
+  decrypt(text: string, jobName: string, otherNames?: readonly string[]): string {
+    return this.#keyring.open(text, jobName, otherNames);
   }
 
-  #write(args: readonly unknown[], name: string, isArguments: boolean): string {
+  /** Records are left as references. */
+  decode(payload: string, jobName: string, otherNames?: readonly string[]): unknown[] {
+    return read(this.decrypt(payload, jobName, otherNames), jobName, this.#withoutRecords);
+  }
+
+  /** With its records, and a promise only if it has any. */
+  load(payload: string, jobName: string, otherNames?: readonly string[]): unknown[] | Promise<unknown[]> {
+    const text = this.decrypt(payload, jobName, otherNames);
+    const wanted = text.includes('"reference"') ? referencesIn(text, jobName) : undefined;
+    if (!wanted?.size) return read(text, jobName, this.#withoutRecords);
+    // Read a second time, so that a record can be a Map's key or be given to a serializer.
+    return this.#references.load(wanted).then((records) => {
+      const revivers = this.#revivers((name, id) => records.get(identityOf(name, id)));
+      return read(text, jobName, revivers);
+    });
+  }
+
+  #revivers(recordFor: RecordFor): Revivers {
+    return { $: (special) => fromSpecial(special, this.#serializers, recordFor) };
+  }
+
+  #write(args: readonly unknown[], name: string, isArguments: boolean, sealFor: string | undefined): string {
+    const text = this.#serialize(args, name, isArguments, sealFor !== undefined);
+    if (sealFor === undefined) return text;
+    const sealed = this.#keyring.seal(text, sealFor);
+    if (sealed.length > this.#maxSize) throw this.#tooLarge(name, isArguments);
+    return sealed;
+  }
+
+  #serialize(args: readonly unknown[], name: string, isArguments: boolean, isSecret: boolean): string {
     let leastSize = 0;
     let objects = 0;
+    /** Only their ids are stored, so what hangs from them adds no depth. */
+    const records: unknown[] = [];
     let lastSpecial: Special | Unstorable | undefined;
     const $ = (value: unknown) => {
       // Counted on the way, so that something huge is refused before it is copied.
@@ -46,33 +103,25 @@ export class Codec {
       if (value === args || value === lastSpecial) return undefined;
       if (Object(value) !== value && typeof value !== "symbol") return undefined;
       objects++;
-      const special = toSpecial(value as object, this.#serializers);
+      const special = toSpecial(value as object, this.#serializers, this.#references);
       if (special) lastSpecial = special;
+      if (Array.isArray(special) && special[0] === "reference") records.push(value);
       return special;
     };
     try {
       const payload = stringify(args, { $ });
       if (payload.length * 3 > this.#maxSize && Buffer.byteLength(payload) > this.#maxSize)
         throw this.#tooLarge(name, isArguments);
-      if (objects > DEEPEST && isDeeperThan(DEEPEST, args, new Set())) throw new RangeError("call stack");
+      if (objects > DEEPEST && isDeeperThan(DEEPEST, args, new Set(records))) throw new RangeError("call stack");
       if (lastSpecial) parse(payload, { $: refuseCycle });
       return payload;
     } catch (error) {
       if (error instanceof SerializationError) throw error;
-      throw new SerializationError(`${subjectOf(name, isArguments)} cannot be stored: ${explain(error, isArguments)}`, {
+      const reason = explain(error, isArguments, isSecret);
+      throw new SerializationError(`${subjectOf(name, isArguments)} cannot be stored: ${reason}`, {
         // A DevalueError holds the arguments, which do not belong in logs.
-        cause: error instanceof DevalueError ? undefined : error,
+        cause: error instanceof DevalueError || isSecret ? undefined : error,
       });
-    }
-  }
-
-  decode(payload: string, jobName: string): unknown[] {
-    try {
-      const args = parse(payload, this.#revivers);
-      if (Array.isArray(args)) return args;
-      throw new DeserializationError("it is not a list of arguments");
-    } catch (cause) {
-      throw new DeserializationError(`The stored payload of ${jobName} cannot be read: ${messageOf(cause)}`, { cause });
     }
   }
 
@@ -81,6 +130,29 @@ export class Codec {
       `${subjectOf(name, isArguments)} ${isArguments ? "are" : "is"} larger than the limit of ${this.#maxSize} bytes. Store the data elsewhere and pass its id, or raise maxPayloadSize.`,
     );
   }
+}
+
+type Revivers = { $: (special: Special) => unknown };
+
+function read(text: string, jobName: string, revivers: Revivers): unknown[] {
+  try {
+    const args = parse(text, revivers);
+    if (Array.isArray(args)) return args;
+    throw new DeserializationError("it is not a list of arguments");
+  } catch (cause) {
+    throw new DeserializationError(`The stored payload of ${jobName} cannot be read: ${messageOf(cause)}`, { cause });
+  }
+}
+
+function referencesIn(text: string, jobName: string): Map<string, RecordReference> {
+  const found = new Map<string, RecordReference>();
+  const $ = (special: Special) => {
+    if (special[0] === "reference")
+      found.set(identityOf(special[1], special[2]), new RecordReference(special[1], special[2]));
+    return special;
+  };
+  read(text, jobName, { $ });
+  return found;
 }
 
 const subjectOf = (name: string, isArguments: boolean) => (isArguments ? `The arguments of ${name}` : name);
@@ -93,7 +165,7 @@ function leastSizeOf(value: unknown): number {
 /** A cycle through a special value can be written but not read: devalue revives it before its last part is there. */
 function refuseCycle(special: Special): Special {
   if (special.length - 1 in special) return special;
-  throw new Error("a value with a serializer or a __proto__ key refers to itself. Remove the cycle.");
+  throw new Error(CYCLE);
 }
 
 function isDeeperThan(depth: number, value: unknown, seen: Set<unknown>): boolean {
@@ -105,14 +177,18 @@ function isDeeperThan(depth: number, value: unknown, seen: Set<unknown>): boolea
   return children.some((child) => isDeeperThan(depth - 1, child, seen));
 }
 
-function explain(error: unknown, isArguments: boolean): string {
+/** Of a secret it says only the type: a path has the keys of objects and Maps in it. */
+function explain(error: unknown, isArguments: boolean, isSecret: boolean): string {
   if (error instanceof RangeError && error.message.includes("call stack")) {
     return `${isArguments ? "they are" : "it is"} nested more than ${DEEPEST} levels deep. Pass a flatter structure.`;
   }
-  if (!(error instanceof DevalueError)) return messageOf(error);
+  if (!(error instanceof DevalueError)) {
+    return isSecret && messageOf(error) !== CYCLE ? "a serializer, a reference or a getter threw." : messageOf(error);
+  }
   const { value, path } = error as DevalueError & { value: unknown };
   const place = isArguments ? `arguments${path}` : `value${path.slice("[0]".length)}`;
-  return `${clip(place, 210)} is ${describe(value)}. Pass plain data or an id, or add a serializer with configure({ serializers }).`;
+  const remedy = value instanceof Unstorable ? value.remedy : undefined;
+  return `${isSecret ? "one part" : clip(place, 210)} is ${describe(value)}. ${remedy ?? "Pass plain data or an id, or add a serializer with configure({ serializers })"}.`;
 }
 
 function describe(value: unknown): string {

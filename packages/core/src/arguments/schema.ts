@@ -28,3 +28,16 @@ function describeIssue({ path = [], message }: StandardSchemaV1.Issue): string {
   const where = path.map((part) => String(typeof part === "object" ? part.key : part)).join(".");
   return clip(where ? `${where}: ${message}` : message, 300);
 }
+
+/** For an encrypted job. An issue's message may quote the value, and its path the keys of the data. */
+export function discreet(schema: StandardSchemaV1): StandardSchemaV1 {
+  const hide = (result: StandardSchemaV1.Result<unknown>): StandardSchemaV1.Result<unknown> =>
+    result.issues
+      ? { issues: result.issues.map(({ path }) => ({ path: path?.slice(0, 1), message: "not valid" })) }
+      : result;
+  const validate = (value: unknown) => {
+    const result = schema["~standard"].validate(value);
+    return result instanceof Promise ? result.then(hide) : hide(result);
+  };
+  return { "~standard": { version: 1, vendor: "jobwright", validate } };
+}

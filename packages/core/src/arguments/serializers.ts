@@ -2,6 +2,7 @@ import { ConfigurationError } from "../errors.ts";
 import { parseName } from "../input/names.ts";
 import { checkFunction, checkOptions } from "../input/options.ts";
 import { show } from "../input/show.ts";
+import { Handlers } from "./handlers.ts";
 
 /** Teaches Jobwright to store a class of your own. */
 // biome-ignore lint/suspicious/noExplicitAny: a list holds serializers of unrelated types
@@ -17,11 +18,9 @@ export interface Serializer<T = any, Stored = any> {
   deserialize(stored: Stored): T;
 }
 
-export class Serializers {
-  readonly #byName = new Map<string, Serializer>();
-  readonly #byPrototype = new Map<unknown, [string, Serializer]>();
-
+export class Serializers extends Handlers<Serializer> {
   constructor(serializers: readonly Serializer[]) {
+    super("serializers");
     if (!Array.isArray(serializers)) throw new ConfigurationError("serializers must be an array.");
     for (const serializer of serializers as readonly Serializer[]) {
       checkOptions(serializer, ["name", "type", "accepts", "serialize", "deserialize"], "A serializer");
@@ -30,25 +29,7 @@ export class Serializers {
       checkFunction(serializer.accepts ?? serializer.type, `Either "type" or "accepts" ${what}`);
       checkFunction(serializer.serialize, `"serialize" ${what}`);
       checkFunction(serializer.deserialize, `"deserialize" ${what}`);
-      if (this.#byName.has(name)) throw new ConfigurationError(`Two serializers are named ${show(name)}. Rename one.`);
-      this.#byName.set(name, serializer);
-      const prototype = serializer.type?.prototype;
-      if (prototype && !this.#byPrototype.has(prototype)) this.#byPrototype.set(prototype, [name, serializer]);
+      this.add(name, serializer);
     }
-  }
-
-  named(name: string): Serializer | undefined {
-    return this.#byName.get(name);
-  }
-
-  /** The one for exactly this class, or else the first that accepts the value. */
-  for(value: NonNullable<unknown>): [name: string, serializer: Serializer] | undefined {
-    if (this.#byName.size === 0) return undefined;
-    return (
-      this.#byPrototype.get(Object.getPrototypeOf(value)) ??
-      [...this.#byName].find(([, one]) =>
-        one.accepts ? one.accepts(value) : value instanceof (one.type as typeof Object),
-      )
-    );
   }
 }

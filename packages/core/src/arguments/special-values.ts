@@ -1,27 +1,44 @@
 // What devalue alone would refuse or change: it drops subclasses and extra properties, turns a Buffer into a
 // Uint8Array, stores all the memory behind a view, and rejects a __proto__ key.
+
 import { DeserializationError } from "../errors.ts";
 import { show } from "../input/show.ts";
+import type { RecordId, References } from "./references.ts";
 import type { Serializers } from "./serializers.ts";
 
 /** Stands in for a value that cannot be stored. devalue refuses it, and says where it was. */
 export class Unstorable {
   readonly description: string;
+  readonly remedy: string | undefined;
 
-  constructor(description: string) {
+  constructor(description: string, remedy?: string) {
     this.description = description;
+    this.remedy = remedy;
   }
 }
 
 export type Special =
   | [kind: "custom", name: string, stored: unknown]
+  | [kind: "reference", name: string, id: RecordId]
   | [kind: "buffer", base64: string]
   | [kind: "view", copy: ArrayBufferView]
   | [kind: "entries", entries: [string, unknown][], hasPrototype: boolean];
 
 export const classNameOf = (value: object): string => Object.getPrototypeOf(value)?.constructor?.name ?? "";
 
-export function toSpecial(value: object, serializers: Serializers): Special | Unstorable | undefined {
+export function toSpecial(
+  value: object,
+  serializers: Serializers,
+  references: References,
+): Special | Unstorable | undefined {
+  const reference = typeof value === "object" ? references.to(value) : undefined;
+  if (typeof reference === "string") {
+    return new Unstorable(
+      `a ${reference} without an id`,
+      `Save it first, or give its reference an "idOf" that returns a string or a number`,
+    );
+  }
+  if (reference) return ["reference", reference.name, reference.id];
   const custom = serializers.for(value);
   if (custom) return ["custom", custom[0], custom[1].serialize(value)];
   if (typeof value !== "object") return undefined;
@@ -49,8 +66,12 @@ function copyOfPart(view: ArrayBufferView): Special | undefined {
   return ["view", new (view.constructor as DataViewConstructor)(bytes)];
 }
 
-export function fromSpecial(special: Special, serializers: Serializers): unknown {
+export type RecordFor = (name: string, id: RecordId) => unknown;
+
+export function fromSpecial(special: Special, serializers: Serializers, recordFor: RecordFor): unknown {
   switch (special[0]) {
+    case "reference":
+      return recordFor(special[1], special[2]);
     case "custom": {
       const serializer = serializers.named(special[1]);
       if (serializer) return serializer.deserialize(special[2]);

@@ -17,7 +17,7 @@ export async function readParentResults({ runtime, saved }: Run): Promise<Record
     const byId = new Map(jobs.map((job) => [job.id, job]));
     for (const { name, id } of parents) {
       try {
-        const value = resultIn(byId.get(id), id, runtime.config.codec)?.value;
+        const value = await resultIn(byId.get(id), id, runtime.config.codec)?.value;
         Object.defineProperty(results, name, { value, enumerable: true, writable: true, configurable: true });
       } catch (error) {
         const get = () => {

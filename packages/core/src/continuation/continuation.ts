@@ -56,19 +56,21 @@ export class Continuation {
     const index = this.#meet(name);
     const { done, current } = this.steps;
     const earlier = done[index];
-    if (earlier?.[1]) return this.#decode(earlier[1]);
+    if (earlier?.[1]) return (await this.#run.load(earlier[1]))[0];
 
     if (this.#hasProgress) this.#checkStop(isolated || this.#wasIsolated);
     const stored = earlier ? earlier[2] : current?.[1];
     const isResumed = stored !== undefined;
-    const start = isResumed ? this.#decode(stored) : (options.start ?? null);
-    let last = stored ?? this.#encode(start, `The cursor of the step ${show(name)}`);
+    const loading = isResumed ? this.#run.load(stored) : [options.start ?? null];
+    const [start] = loading instanceof Promise ? await loading : loading;
+    let last = this.#plain(stored ?? this.#encode(start, `The cursor of the step ${show(name)}`));
     const step = new Step(name, start as Cursor, isResumed, async (cursor, isSet) => {
       if (this.#inStep !== name)
         throw new InvalidStepError(`The step ${show(name)} has ended. Await each of its checkpoints.`);
       const text = this.#encode(cursor, `The cursor of the step ${show(name)}`);
-      if (text !== last && !this.interruption) {
-        last = text;
+      const plain = this.#plain(text);
+      if (plain !== last && !this.interruption) {
+        last = plain;
         if (earlier) done[index] = [name, null, text];
         else this.steps.current = [name, text];
         await this.#save(isSet);
@@ -166,14 +168,16 @@ export class Continuation {
   #encode(value: unknown, what: string): string {
     try {
       // With no app nothing can be stored, but a cursor that is set must still differ from the last.
-      return this.#run.runtime?.config.codec.encodeValue(value, what) ?? show(value);
+      return this.#run.encodeValue(value, what) ?? show(value);
     } catch (error) {
       this.#unstorable = error;
       throw error;
     }
   }
 
-  #decode(text: string): unknown {
-    return this.#run.runtime?.config.codec.decodeValue(text, this.#run.definition.jobName);
+  /** For comparing, since one value is never encrypted to the same text twice. */
+  #plain(text: string): string {
+    const { runtime, storedName, definition } = this.#run;
+    return runtime?.config.keyring.open(text, storedName, definition.names) ?? text;
   }
 }

@@ -6,7 +6,7 @@ const LARGEST = 16 * 1024;
 
 export function saveProgress(run: Run, value: unknown): Promise<void> {
   const what = `The progress of ${run.definition.jobName}`;
-  const progress = run.runtime?.config.codec.encodeValue(value, what);
+  const progress = run.encodeValue(value, what);
   if (progress && progress.length > LARGEST) {
     throw new SerializationError(`${what} is larger than 16 KiB. Report a number or a few words.`);
   }

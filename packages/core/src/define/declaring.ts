@@ -1,3 +1,4 @@
+import { ConfigurationError } from "../errors.ts";
 import { type CircuitOptions, parseCircuitRule } from "../features/circuit.ts";
 import { type ConcurrencyOptions, parseLimitRule } from "../features/concurrency/declaration.ts";
 import { type DebounceOptions, parseDebounceRule } from "../features/debounce.ts";
@@ -6,7 +7,7 @@ import { type OrderOptions, parseOrderRule } from "../features/order.ts";
 import { parseRateRule, type RateOptions } from "../features/rate/declaration.ts";
 import { parseUniqueRule, type UniqueOptions } from "../features/unique.ts";
 import { type Duration, parsePeriod } from "../input/duration.ts";
-import { parsePriority, parseQueueName } from "../input/names.ts";
+import { parseName, parsePriority, parseQueueName } from "../input/names.ts";
 import { checkFunction, checkOptions } from "../input/options.ts";
 import { parseTimeout } from "../work/time-limit.ts";
 import type { Callback } from "./callbacks.ts";
@@ -90,6 +91,21 @@ export abstract class Declaring {
   static keepsResult(options: { for?: Duration } = {}) {
     checkOptions(options, ["for"], "keepsResult()");
     declarationsOf(this).keep = parsePeriod(options.for ?? "1d", `keepsResult's "for"`);
+  }
+
+  /** Stores the arguments, and all that the job saves or throws, encrypted with `configure({ encryption })`. */
+  static encryptsArguments(...none: []) {
+    if (none.length > 0) {
+      throw new ConfigurationError("encryptsArguments() takes nothing. The keys go in configure({ encryption }).");
+    }
+    declarationsOf(this).encrypts = true;
+  }
+
+  /** Has this class run the jobs that were stored under these names. Give the oldest first. */
+  static formerlyNamed(...names: [string, ...string[]]) {
+    const parsed = (names.length > 0 ? names : [undefined]).map((name) => parseName(name, "A former name"));
+    const own = declarationsOf(this);
+    own.formerNames = [...(own.formerNames ?? []), ...parsed];
   }
 
   /** Aborts `signal` when a run has taken this long, which is a `TimeoutError`. Null lifts an inherited timeout. */

@@ -1,5 +1,6 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import { shared } from "../app/shared.ts";
+import { discreet } from "../arguments/schema.ts";
 import { type Resuming, resumingOf } from "../continuation/resuming.ts";
 import { ConfigurationError } from "../errors.ts";
 import type { CircuitRule } from "../features/circuit.ts";
@@ -10,6 +11,7 @@ import type { OrderRule } from "../features/order.ts";
 import type { RateRule } from "../features/rate/declaration.ts";
 import type { UniqueRule } from "../features/unique.ts";
 import { parseName } from "../input/names.ts";
+import { show } from "../input/show.ts";
 import type { Callback } from "./callbacks.ts";
 import type { ErrorHook, ErrorRule } from "./error-rules.ts";
 import type { AnyJob } from "./types.ts";
@@ -35,11 +37,18 @@ export interface Declarations {
   circuit?: CircuitRule;
   expiry?: number;
   keep?: number;
+  encrypts?: true;
+  /** Oldest first. They go with the jobName, so a subclass that has its own does not inherit them. */
+  formerNames?: string[];
 }
 
 export interface Definition extends Readonly<Declarations> {
   readonly jobClass: AnyJob;
   readonly jobName: string;
+  /** Its former names, and then its jobName. */
+  readonly names: readonly string[];
+  /** The name in its records' keys: its first, so that jobs from before a rename share them. */
+  readonly scope: string;
   /** False lets an enqueue skip asking each feature. */
   readonly hasFeatures: boolean;
   readonly resuming: Resuming;
@@ -85,20 +94,27 @@ function define(jobClass: JobClass): Definition {
   }
   const lineage: JobClass[] = [];
   for (let type = jobClass; isJobClass(type); type = Object.getPrototypeOf(type)) lineage.unshift(type);
-  const declarations = lineage
-    .flatMap((type) => (Object.hasOwn(type, DECLARATIONS) ? (type[DECLARATIONS] ?? []) : []))
-    .reduce(inherit, none());
+  const declarations = lineage.flatMap(ownDeclarationsOf).reduce(inherit, none());
   const { limits, rates, unique, debounce, order, tenant, circuit } = declarations;
   const hasFeatures = [...limits, ...rates, unique, debounce, order, tenant, circuit].some(Boolean);
+  const jobName = nameOf(jobClass, lineage);
+  const names = [...formerNamesOf(lineage, jobName), jobName];
+  checkContract(lineage, hasFeatures);
+  const schema = schemaOf(jobClass);
   return {
     ...declarations,
     hasFeatures,
     jobClass,
-    jobName: nameOf(jobClass, lineage),
-    schema: schemaOf(jobClass),
+    jobName,
+    names,
+    scope: names[0] as string,
+    schema: schema && declarations.encrypts ? discreet(schema) : schema,
     resuming: resumingOf(jobClass, classNameOf(jobClass)),
   };
 }
+
+const ownDeclarationsOf = (type: JobClass) => (Object.hasOwn(type, DECLARATIONS) ? (type[DECLARATIONS] ?? []) : []);
+const namerIn = (lineage: readonly JobClass[]) => lineage.findLastIndex((type) => Object.hasOwn(type, "jobName"));
 
 function inherit(parent: Declarations, own: Declarations): Declarations {
   return {
@@ -119,7 +135,7 @@ function overrideByGroup<Rule extends { group: string | undefined }>(inherited: 
 
 function nameOf(jobClass: JobClass, lineage: readonly JobClass[]): string {
   const className = classNameOf(jobClass);
-  const namer = lineage.findLast((type) => Object.hasOwn(type, "jobName"));
+  const namer = lineage[namerIn(lineage)];
   if (!namer) {
     throw new ConfigurationError(
       `${className} has no jobName. Add \`static jobName = "${className}"\`: it is stored with each job, and bundlers rename classes.`,
@@ -131,6 +147,38 @@ function nameOf(jobClass: JobClass, lineage: readonly JobClass[]): string {
     );
   }
   return parseName(jobClass.jobName, `The jobName of ${className}`);
+}
+
+function formerNamesOf(lineage: readonly JobClass[], jobName: string): string[] {
+  const namesIn = (types: readonly JobClass[]) =>
+    types.flatMap(ownDeclarationsOf).flatMap((own) => own.formerNames ?? []);
+  const nameless = lineage.find((type) => !("jobName" in type) && namesIn([type]).length > 0);
+  if (nameless) {
+    throw new ConfigurationError(
+      `${classNameOf(nameless)} has no jobName, so it has no former one. Declare formerlyNamed in the class that was renamed.`,
+    );
+  }
+  const names = [...new Set(namesIn(lineage.slice(namerIn(lineage))))];
+  if (!names.includes(jobName)) return names;
+  throw new ConfigurationError(
+    `${show(jobName)} is both the jobName of a class and its former name. Remove it from formerlyNamed.`,
+  );
+}
+
+/** A process that enqueues through an abstract class never sees what its handler declares. */
+function checkContract(lineage: readonly JobClass[], hasKeys: boolean): void {
+  const end = namerIn(lineage) + 1;
+  const [contract, handler] = [lineage.slice(0, end), lineage.slice(end)];
+  const declares = (types: JobClass[], field: keyof Declarations) =>
+    types.flatMap(ownDeclarationsOf).some((own) => own[field]);
+  const misplaced =
+    (declares(handler, "encrypts") && !declares(contract, "encrypts") && "encryptsArguments") ||
+    (hasKeys && declares(handler, "formerNames") && "formerlyNamed");
+  if (!misplaced) return;
+  const [namer, last] = [contract.at(-1), handler.at(-1)].map((type) => classNameOf(type as JobClass));
+  throw new ConfigurationError(
+    `${last} declares ${misplaced}, which jobs enqueued through ${namer} would not get. Declare it in ${namer}.`,
+  );
 }
 
 function schemaOf(jobClass: JobClass): StandardSchemaV1 | undefined {

@@ -25,7 +25,8 @@ import {
   type EnqueueOptions,
   type SetOptions,
 } from "./enqueue-options.ts";
-import { RUN, type Run, Snoozed } from "./run.ts";
+import { findRun } from "./instances.ts";
+import { type Run, Snoozed } from "./run.ts";
 import type { Input, NamedJob, Result } from "./types.ts";
 
 const NO_SETTINGS = {};
@@ -159,7 +160,9 @@ export abstract class Job extends Declaring {
    * It throws if the job is no longer this worker's. `result` is kept in case `perform` never gets to return.
    */
   finishIn(tx: object, ...result: [result?: unknown]): Promise<void> {
-    return finishIn(startedRunOf(this, "finishIn"), tx, result);
+    const run = startedRunOf(this, "finishIn");
+    const guarded = result.map((value) => run.guarded(value));
+    return finishIn(run, tx, guarded);
   }
 
   /** In an enqueue callback: changes the options that the job is stored with. */
@@ -198,7 +201,7 @@ export abstract class Job extends Declaring {
 }
 
 function runOf(job: Job): Run {
-  const run = (job as Job & { [RUN]?: Run })[RUN];
+  const run = findRun(job);
   if (run) return run;
   throw new JobStateError(
     "This job is not running, so it has no run state. Use it in perform or a callback, not in the constructor, and run it with performNow.",

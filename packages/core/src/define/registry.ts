@@ -6,27 +6,29 @@ import type { AnyJob } from "./types.ts";
 /** A list of job classes, or a module namespace (`import * as jobs`) whose other exports are ignored. */
 export type JobList = readonly AnyJob[] | Readonly<Record<string, unknown>>;
 
+const isMinified = (jobClass: AnyJob) => classNameOf(jobClass).length <= 3;
 const descendsFrom = (child: AnyJob, parent: AnyJob) => Object.prototype.isPrototypeOf.call(parent, child);
 
-/** The classes that this app's workers can run, by name. */
+/** The classes that this app's workers can run, by name and by former name. */
 export class Registry {
   readonly #classes = new Map<string, AnyJob>();
 
   constructor(jobs: JobList) {
     for (const jobClass of runnableIn(jobs)) {
-      const { jobName } = definitionOf(jobClass);
-      const other = this.#classes.get(jobName) ?? jobClass;
-      if (other !== jobClass) throw duplicate(jobName, other, jobClass);
-      this.#classes.set(jobName, jobClass);
+      for (const name of definitionOf(jobClass).names) {
+        const other = this.#classes.get(name) ?? jobClass;
+        if (other !== jobClass) throw duplicate(name, other, jobClass);
+        this.#classes.set(name, jobClass);
+      }
     }
   }
 
   get size(): number {
-    return this.#classes.size;
+    return new Set(this.#classes.values()).size;
   }
 
   get definitions(): Definition[] {
-    return [...this.#classes.values()].map(definitionOf);
+    return [...new Set(this.#classes.values())].map(definitionOf);
   }
 
   find(jobName: string): Definition | undefined {
@@ -34,16 +36,28 @@ export class Registry {
     return jobClass && definitionOf(jobClass);
   }
 
+  /** The names that the jobs of this name's class may be stored under. A former name means only itself. */
+  storedNamesOf(name: string): readonly string[] {
+    const definition = this.find(name);
+    return definition?.jobName === name ? definition.names : [name];
+  }
+
   /** Refuses to enqueue a class whose jobs would run as another. */
   checkName({ jobClass, jobName }: Definition): void {
     const listed = this.#classes.get(jobName);
     if (!listed || listed === jobClass || !isRunnable(jobClass)) return;
-    // Bundlers and hot reloading load one class twice.
-    if (classNameOf(listed) !== classNameOf(jobClass)) throw duplicate(jobName, listed, jobClass);
+    // Bundlers and hot reloading load one class twice, and a minifier gives each copy a name of its own.
+    const isCopy = classNameOf(listed) === classNameOf(jobClass) || isMinified(listed) || isMinified(jobClass);
+    if (!isCopy || definitionOf(listed).jobName !== jobName) throw duplicate(jobName, listed, jobClass);
   }
 }
 
 function duplicate(jobName: string, a: AnyJob, b: AnyJob): ConfigurationError {
+  if ([a, b].some((jobClass) => definitionOf(jobClass).jobName !== jobName)) {
+    return new ConfigurationError(
+      `${classNameOf(a)} and ${classNameOf(b)} would both run the jobs named ${show(jobName)}. Remove it from formerlyNamed, or remove the old class.`,
+    );
+  }
   return new ConfigurationError(
     `${classNameOf(a)} and ${classNameOf(b)} both have the jobName ${show(jobName)}. Give each a name of its own.`,
   );

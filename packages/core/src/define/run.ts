@@ -1,14 +1,14 @@
 import type { JobWrite } from "../adapter/contract.ts";
 import type { Runtime } from "../app/runtime.ts";
+import { confidential } from "../arguments/codec.ts";
 import type { Continuation } from "../continuation/continuation.ts";
 import { JobwrightError } from "../errors.ts";
 import { parsePriority, parseQueueName } from "../input/names.ts";
 import type { Notes } from "../store/notes.ts";
 import type { Definition } from "./definition.ts";
 import type { Settings } from "./enqueue-options.ts";
+import { attach, borrow, type Loan, lendingTo } from "./instances.ts";
 import type { Job } from "./job.ts";
-
-export const RUN = Symbol.for("jobwright.run");
 
 /** Unwinds `perform` after `snooze`. The request itself is on the run, so catching this changes nothing. */
 export class Snoozed extends JobwrightError {
@@ -30,6 +30,10 @@ export class Run {
   /** Undefined only in `performNow` with no app configured. */
   readonly runtime: Runtime | undefined;
   id: string;
+  /** A former name, for a job that was enqueued under it. */
+  storedName: string;
+  isEncrypted: boolean;
+  loan: Loan | undefined;
   /** As given while enqueueing, as parsed while performing. */
   arguments: unknown[];
   /** As parsed: what queue, priority and key functions get. */
@@ -53,6 +57,8 @@ export class Run {
     this.definition = definition;
     this.runtime = runtime;
     this.id = id;
+    this.storedName = definition.jobName;
+    this.isEncrypted = definition.encrypts === true;
     this.arguments = args;
     this.parsed = args;
     this.settings = settings;
@@ -92,21 +98,36 @@ export class Run {
 
   interrupt(reason: Error): void {
     this.interruption ??= reason;
-    this.#controller?.abort(reason);
+    // So that the signal's listeners find their run on a shared instance.
+    lendingTo(this, () => this.#controller?.abort(reason));
+  }
+
+  /** The value as the codec is to be given it. `performNow` needs no key until it stores a job. */
+  guarded(value: unknown): unknown {
+    const seals = this.isEncrypted && (this.saved || this.runtime?.config.keyring.hasKeys);
+    return seals ? confidential(value, this.storedName) : value;
+  }
+
+  /** Undefined with no app. `what` begins a sentence about the value. */
+  encodeValue(value: unknown, what: string): string | undefined {
+    return this.runtime?.config.codec.encodeValue(this.guarded(value), what);
+  }
+
+  /** Reads a payload, or a list of one stored value. A promise only if there are records to load. */
+  load(text: string): unknown[] | Promise<unknown[]> {
+    return this.runtime?.config.codec.load(text, this.storedName, this.definition.names) ?? [];
   }
 
   /** An instance made without the class's constructor, which may need things that only a worker has. */
   view(): Job {
-    return this.attach(Object.create(this.definition.jobClass.prototype));
+    return attach(Object.create(this.definition.jobClass.prototype), this);
   }
 
-  instantiate(): Job {
-    return this.attach(new (this.definition.jobClass as unknown as new () => Job)());
-  }
-
-  attach(job: Job): Job {
-    (job as Job & { [RUN]?: Run })[RUN] = this;
-    return job;
+  /** Call it inside `lendingTo`. A promise only in an app that has `instantiate`. */
+  instantiate(): Job | Promise<Job> {
+    const instantiate = this.runtime?.config.instantiate;
+    if (instantiate) return borrow(this.loan as Loan, instantiate);
+    return attach(new (this.definition.jobClass as unknown as new () => Job)(), this);
   }
 
   #queueOfClass(): string {

@@ -19,7 +19,10 @@ export function beginEnqueue(runtime: Runtime, definition: Definition, args: unk
  */
 export function prepare(runtime: Runtime, run: Run, notes: Notes = {}): JobWrite | Promise<JobWrite> {
   const { definition } = run;
-  const payload = runtime.config.codec.encode(run.arguments, definition.jobName);
+  const { codec, context } = runtime.config;
+  const payload = codec.encode(run.arguments, definition.jobName, run.isEncrypted ? run.storedName : undefined);
+  const stores = notes.context ?? context.capture(run);
+  if (stores) notes.context = stores;
   const finish = (parsed: unknown[]): JobWrite => {
     run.parsed = parsed;
     const { state, at, delay, rank } = arrive(run.settings, runtime.backend);

@@ -35,30 +35,39 @@ interface Waiter {
   readonly deadline: number;
   readonly timeout: number;
   lookAt: number;
-  resolve(value: unknown): void;
+  resolve(job: StoredJob): void;
   reject(error: unknown): void;
 }
 
 const notKept = (id: string) =>
   new JobStateError(`The result of job ${id} is not kept. Declare keepsResult() in its class before you enqueue it.`);
 
-/** What a job returned, boxed. Undefined if it has not ended, and it throws if there is no result to come. */
-export function resultIn(job: StoredJob | undefined, id: string, codec: Codec): { value: unknown } | undefined {
+/** Throws if it will have no result to give. */
+function hasEnded(job: StoredJob | undefined, id: string): job is StoredJob {
   if (!job) {
     throw new JobStateError(
       `There is no job ${show(id)}. It was deleted, or has ended and its result is not kept, or no longer. See keepsResult().`,
     );
   }
-  const { keep, ending, result, errors } = parseNotes(job.notes);
-  if (!keep) throw notKept(id);
-  if (job.state !== "finished" && job.state !== "dead") return undefined;
+  if (!parseNotes(job.notes).keep) throw notKept(id);
+  return job.state === "finished" || job.state === "dead";
+}
+
+/**
+ * What a job returned, boxed, and a promise if it has records to load. Undefined if the job has not ended, and it throws
+ * if there is no result to come.
+ */
+export function resultIn(job: StoredJob | undefined, id: string, codec: Codec): { value: unknown } | undefined {
+  if (!hasEnded(job, id)) return undefined;
+  const { ending, result, errors } = parseNotes(job.notes);
   if (ending === "cancelled") throw new CancelledError(`Job ${id} was cancelled.`);
   if (ending !== "succeeded") {
     const { name = "Error", message = `Job ${id} was given up.`, stack } = errors?.at(-1) ?? {};
     throw Object.assign(new Error(message), { name }, stack && { stack });
   }
   if (typeof result === "object") throw new SerializationError(result.error);
-  return { value: result === undefined ? undefined : codec.decodeValue(result, job.name) };
+  const loaded = result === undefined ? [] : codec.load(result, job.name);
+  return { value: loaded instanceof Promise ? loaded.then(([value]) => value) : loaded[0] };
 }
 
 /** Polls for all of an app's awaited jobs together, quickly at first. */
@@ -90,16 +99,19 @@ export class Results {
     const since = performance.now();
     const waiter = { since, timeout, deadline: since + timeout, lookAt: since } as Waiter;
     const abort = () => waiter.reject(signal?.reason);
+    let ended: StoredJob;
     try {
       signal?.addEventListener("abort", abort);
       this.#waiters.set(id, waiters.add(waiter));
       this.#pollBy(since);
-      return await new Promise((resolve, reject) => Object.assign(waiter, { resolve, reject }));
+      ended = await new Promise((resolve, reject) => Object.assign(waiter, { resolve, reject }));
     } finally {
       signal?.removeEventListener("abort", abort);
       waiters.delete(waiter);
       if (waiters.size === 0) this.#waiters.delete(id);
     }
+    // Here, so that its records are looked up in the caller's own context.
+    return resultIn(ended, id, this.#runtime.config.codec)?.value;
   }
 
   /** This process has just changed the job. */
@@ -145,7 +157,6 @@ export class Results {
   }
 
   async #lookAt(ids: readonly string[]): Promise<void> {
-    const { config } = this.#runtime;
     let jobs: Map<string, StoredJob> | undefined;
     let failure: unknown;
     try {
@@ -159,8 +170,8 @@ export class Results {
       for (const waiter of this.#waiters.get(id) ?? []) {
         try {
           if (!jobs && !(failure instanceof BackendError)) throw failure;
-          const result = jobs && resultIn(jobs.get(id), id, config.codec);
-          if (result) waiter.resolve(result.value);
+          const job = jobs?.get(id);
+          if (jobs && hasEnded(job, id)) waiter.resolve(job);
           else if (performance.now() >= waiter.deadline) {
             throw (
               failure ??

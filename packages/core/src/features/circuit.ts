@@ -77,9 +77,10 @@ function passOn(draft: Draft, line: string): void {
 
 /** `breaksCircuit`. While it is open its jobs are parked, but for one that is scheduled to probe it. */
 export const circuitBreaker: Feature = {
-  annotate({ definition: { circuit, jobName }, parsed }, notes) {
+  annotate(run, notes) {
+    const { circuit, scope } = run.definition;
     if (!circuit) return;
-    const line = recordKey(PREFIX, [circuit.group ?? jobName, ...circuit.key(parsed, jobName)]);
+    const line = recordKey(PREFIX, [circuit.group ?? scope, ...circuit.key(run)]);
     notes.circuit = { line, after: circuit.after, cooldown: circuit.cooldown };
   },
 

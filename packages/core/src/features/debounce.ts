@@ -37,10 +37,11 @@ export function parseDebounceRule(options: DebounceOptions<never>): DebounceRule
 
 /** `debounces`. */
 export const debouncing: Feature = {
-  annotate({ definition: { debounce, jobName }, parsed }, notes) {
+  annotate(run, notes) {
+    const { debounce, scope } = run.definition;
     // A batch must not report a member as done while the job that replaced it is still to run.
     if (!debounce || notes.executions || notes.batch) return;
-    notes.debounce = { ...debounce, key: recordKey(PREFIX, [jobName, ...debounce.key(parsed, jobName)]) };
+    notes.debounce = { ...debounce, key: recordKey(PREFIX, [scope, ...debounce.key(run)]) };
   },
 
   keys: (moment, _, { debounce }) => (debounce && moment !== "claim" ? [debounce.key] : undefined),

@@ -75,8 +75,9 @@ async function advanceClock(runtime: Runtime, key: string, started: number): Pro
 }
 
 export const fairness: Feature = {
-  annotate({ definition: { tenant, jobName }, parsed }, notes) {
-    if (tenant) notes.tenant = recordKey("", tenant(parsed, jobName));
+  annotate(run, notes) {
+    const { tenant } = run.definition;
+    if (tenant) notes.tenant = recordKey("", tenant(run));
   },
 
   keys: (moment, job, { tenant }) => (tenant !== undefined && moment === "enqueue" ? [clockOf(job)] : undefined),

@@ -66,9 +66,10 @@ function passHead(draft: Draft, line: string): void {
 
 /** `orderedBy`. A job takes its place as it is enqueued, and the head keeps it through retries and crashes. */
 export const ordering: Feature = {
-  annotate({ definition: { order, jobName }, parsed }, notes) {
+  annotate(run, notes) {
+    const { order, scope } = run.definition;
     if (!order) return;
-    const line = recordKey(PREFIX, [order.group ?? jobName, ...order.key(parsed, jobName)]);
+    const line = recordKey(PREFIX, [order.group ?? scope, ...order.key(run)]);
     notes.order = { line, skipsDead: order.skipsDead };
   },
 

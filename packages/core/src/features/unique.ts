@@ -31,10 +31,11 @@ export function parseUniqueRule(key: unknown, options: UniqueOptions): UniqueRul
 
 /** `uniqueBy`. */
 export const uniqueness: Feature = {
-  annotate({ definition: { unique, jobName }, parsed }, notes) {
+  annotate(run, notes) {
+    const { unique, scope } = run.definition;
     // A retry is work that has begun, and must not be dropped.
     if (!unique || notes.executions) return;
-    notes.unique = { ...unique, key: recordKey(PREFIX, [jobName, ...unique.key(parsed, jobName)]) };
+    notes.unique = { ...unique, key: recordKey(PREFIX, [scope, ...unique.key(run)]) };
   },
 
   keys(moment, _, { unique }) {

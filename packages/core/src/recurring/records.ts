@@ -45,8 +45,8 @@ export async function* storedTasks({ backend }: Runtime): AsyncGenerator<TaskRec
 }
 
 /** Undefined if this process does not have the task or its class. */
-export function jobOf({ config }: Runtime, { name, jobName, job }: TaskRecord): TaskJob | undefined {
+export async function jobOf({ config }: Runtime, { name, jobName, job }: TaskRecord): Promise<TaskJob | undefined> {
   if (!job) return config.recurring.get(name)?.job;
   const definition = config.registry.find(jobName);
-  return definition && { definition, args: config.codec.decode(job.payload, jobName), settings: job.settings };
+  return definition && { definition, args: await config.codec.load(job.payload, jobName), settings: job.settings };
 }

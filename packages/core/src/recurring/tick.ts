@@ -1,11 +1,14 @@
 import type { JobWrite } from "../adapter/contract.ts";
 import type { Runtime } from "../app/runtime.ts";
 import { inRuntime } from "../app/shared.ts";
+import { inContext } from "../arguments/context.ts";
+import { isLookupFailure } from "../arguments/references.ts";
 import type { Run } from "../define/run.ts";
 import { enqueueRun, storeJob } from "../enqueue/enqueue.ts";
 import { beginEnqueue, prepare } from "../enqueue/prepare.ts";
-import { BackendError, ConfigurationError, messageOf } from "../errors.ts";
+import { BackendError, ConfigurationError, messageOf, RecordNotFoundError } from "../errors.ts";
 import { show } from "../input/show.ts";
+import { concealed } from "../settle/conceal.ts";
 import type { Draft } from "../store/draft.ts";
 import { parseNotes } from "../store/notes.ts";
 import { admit, type Entry, keysAt, sizeOf } from "../store/steps.ts";
@@ -21,7 +24,7 @@ export function beginTick(runtime: Runtime, { definition, args, settings }: Task
 /** Returns the job's payload, or throws now what every tick would. */
 export async function checkTaskJob(runtime: Runtime, name: string, job: TaskJob): Promise<string> {
   try {
-    return (await prepare(runtime, beginTick(runtime, job, 0))).payload;
+    return (await inContext(undefined, () => prepare(runtime, beginTick(runtime, job, 0)))).payload;
   } catch (cause) {
     if (cause instanceof BackendError) throw cause;
     throw new ConfigurationError(`The recurring task ${show(name)} cannot enqueue its job: ${messageOf(cause)}`, {
@@ -30,8 +33,17 @@ export async function checkTaskJob(runtime: Runtime, name: string, job: TaskJob)
   }
 }
 
-/** Enqueues one tick's job, unless another scheduler has. Throws only if the backend fails, and is safe to repeat. */
-export async function fire(runtime: Runtime, task: TaskRecord, tick: number): Promise<void> {
+/** Enqueues one tick's job, unless another scheduler has. Throws only if the backend or a lookup fails, and is safe to repeat. */
+export function fire(runtime: Runtime, task: TaskRecord, tick: number): Promise<void> {
+  // A tick is nobody's request, whoever started or woke the scheduler.
+  return inContext(undefined, () => enqueueTick(runtime, task, tick));
+}
+
+async function enqueueTick(runtime: Runtime, task: TaskRecord, tick: number): Promise<void> {
+  const { keyring, registry, recurring } = runtime.config;
+  const missingKey = task.job && keyring.lackOfKey(task.job.payload, task.jobName);
+  // The tick is left for a scheduler that has the key.
+  if (missingKey) return runtime.events.report(missingKey, `The recurring task ${show(task.name)} is not fired here`);
   const keys = [keyOfTask(task.name)];
   const takeTick = (draft: Draft) => {
     const current = draft.get<TaskRecord>(keyOfTask(task.name));
@@ -48,11 +60,14 @@ export async function fire(runtime: Runtime, task: TaskRecord, tick: number): Pr
     return storing;
   };
   try {
-    const job = jobOf(runtime, task);
+    const job = await jobOf(runtime, task);
     if (job) await inRuntime(runtime, () => enqueueRun(runtime, beginTick(runtime, job, tick), save));
   } catch (error) {
     await storing;
-    runtime.events.report(error, `The recurring task ${show(task.name)} failed to enqueue its job`);
+    const definition = task.job ? registry.find(task.jobName) : recurring.get(task.name)?.job.definition;
+    const shown = definition?.encrypts ? concealed(error) : error;
+    if (isLookupFailure(error) && !(error instanceof RecordNotFoundError)) throw shown;
+    runtime.events.report(shown, `The recurring task ${show(task.name)} failed to enqueue its job`);
   }
   // A callback that halts or throws uses the tick up.
   await (storing ?? runtime.channel.submit({ keys, size: 0, apply: takeTick }));

@@ -6,13 +6,19 @@ import type { AttemptError } from "../store/notes.ts";
 /** More than the default schedule's 26 runs. Past it, the first error and the latest ones are kept. */
 const MOST_ERRORS = 100;
 
-export function withError(errors: readonly AttemptError[] = [], thrown: unknown, execution: number, at: number) {
-  const all = [...errors, { ...describe(thrown), execution, at }];
+export function withError(
+  errors: readonly AttemptError[] = [],
+  thrown: unknown,
+  execution: number,
+  at: number,
+  sealed?: string,
+) {
+  const all = [...errors, { ...describe(thrown), sealed, execution, at }];
   all.splice(1, Math.max(0, all.length - MOST_ERRORS));
   return all;
 }
 
-function describe(thrown: unknown): Pick<AttemptError, "name" | "message" | "stack"> {
+export function describe(thrown: unknown): Pick<AttemptError, "name" | "message" | "stack"> {
   try {
     const { message } = Object(thrown);
     if (typeof message !== "string") {

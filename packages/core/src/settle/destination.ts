@@ -13,7 +13,9 @@ import type { Verdict } from "./verdict.ts";
 export function notesAfter(runtime: Runtime, verdict: Verdict, earlier: Notes): Notes {
   const { failure, retries = earlier.retries } = verdict;
   const executions = (earlier.executions ?? 0) + 1;
-  const errors = failure ? withError(earlier.errors, failure.error, executions, runtime.backend.now()) : earlier.errors;
+  const errors = failure
+    ? withError(earlier.errors, failure.error, executions, runtime.backend.now(), failure.sealed)
+    : earlier.errors;
   return { executions, retries, errors, unknown: undefined, timedOut: undefined };
 }
 
@@ -61,6 +63,9 @@ export async function prepareRerun(runtime: Runtime, run: Run, verdict: Verdict)
   const { rerun } = verdict;
   if (!rerun?.args) return verdict;
   const next = new Run(run.definition, runtime, run.id, rerun.args, run.settings);
-  const prepared = await prepare(runtime, next, { executions: run.executions });
+  next.storedName = run.storedName;
+  next.isEncrypted = run.isEncrypted;
+  // The job keeps the context that it has.
+  const prepared = await prepare(runtime, next, { executions: run.executions, context: [] });
   return { ...verdict, rerun: { ...rerun, prepared } };
 }

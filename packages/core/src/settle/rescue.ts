@@ -5,6 +5,7 @@ import type { Job } from "../define/job.ts";
 import type { Rerun, Run } from "../define/run.ts";
 import type { Notes } from "../store/notes.ts";
 import { DEFAULT_RETRIES, defaultWait, waitFor } from "./backoff.ts";
+import { fitToReport } from "./conceal.ts";
 import type { Verdict } from "./verdict.ts";
 
 interface Failure {
@@ -133,6 +134,7 @@ function withCause(thrown: unknown, original: unknown): unknown {
 }
 
 function report(run: Run, error: unknown, message: string): void {
-  const { id, queue, priority, executions, definition } = run;
-  run.runtime?.events.report(error, message, infoOf({ id, name: definition.jobName, queue, priority }, executions));
+  const { id, queue, priority, executions, storedName } = run;
+  const job = infoOf({ id, name: storedName, queue, priority }, executions);
+  run.runtime?.events.report(fitToReport(run, error), message, job);
 }

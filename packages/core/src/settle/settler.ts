@@ -2,7 +2,7 @@ import { setTimeout } from "node:timers";
 import type { StoredJob } from "../adapter/contract.ts";
 import { infoOf } from "../app/events.ts";
 import type { Runtime } from "../app/runtime.ts";
-import type { Run } from "../define/run.ts";
+import { inContext } from "../arguments/context.ts";
 import { arrive } from "../enqueue/arrival.ts";
 import { UnknownJobClassError } from "../errors.ts";
 import { show } from "../input/show.ts";
@@ -20,6 +20,8 @@ import { destinationOf, restingPlaceOf } from "./destination.ts";
 import { CANCELLED, resultOf, type Verdict } from "./verdict.ts";
 
 const REFUSAL_PAUSE = 1000;
+
+type Ran = Pick<Execution, "executions" | "spent"> & Partial<Pick<Execution, "stores">>;
 
 /** Stores what became of a worker's jobs, and announces each outcome once it is stored. */
 export class Settler {
@@ -52,7 +54,7 @@ export class Settler {
     });
   }
 
-  #settle(job: StoredJob, verdict: Verdict, run: Pick<Run, "executions" | "spent">, durationMs: number): void {
+  #settle(job: StoredJob, verdict: Verdict, run: Ran, durationMs: number): void {
     const runtime = this.#runtime;
     const { outcome, failure, rerun } = verdict;
     const ending = outcome === "succeeded" || outcome === "discarded" || outcome === "cancelled" ? outcome : undefined;
@@ -70,8 +72,9 @@ export class Settler {
     const { at, delay } = destination?.place ?? {};
     const waitMs = rerun && (at ? Math.max(0, at - runtime.backend.now()) : delay);
     const step = isHandedBack ? handBackWrite(job, null) : leaveStep(job, destination, report);
-    const onStored = () =>
-      announce(runtime, verdict, { job: infoOf(job, run.executions), error: failure?.error, durationMs, waitMs });
+    const event = { job: infoOf(job, run.executions), error: failure?.error, durationMs, waitMs };
+    // A logger may read the context.
+    const onStored = () => inContext(run.stores, () => announce(runtime, verdict, event));
     this.#store(job, step, onStored, verdict);
   }
 
@@ -126,12 +129,19 @@ export class Settler {
     this.retry(new Settlement(this, job, handBackWrite(job, job.at)), error);
   }
 
-  /** Keeps a job whose class this worker lacks, for one that has it. No attempt is used. */
-  postpone(job: StoredJob): void {
+  /** Keeps a job whose class or key this worker lacks, for one that has it. No attempt is used. */
+  postpone(job: StoredJob, missingKey?: Error): void {
     const { unknown = 0, executions, ...notes } = parseNotes(job.notes);
     if (this.#runtime.cancellations.covers(notes)) return void this.cancel(job);
     const place = arrive({ wait: unknownJobWait(unknown) }, this.#runtime.backend);
     this.#store(job, leaveStep(job, { place, notes: { unknown: unknown + 1 } }), () => {
+      if (missingKey) {
+        return this.#runtime.events.report(
+          missingKey,
+          "Job kept for a worker that has its key",
+          infoOf(job, executions),
+        );
+      }
       const error = new UnknownJobClassError(
         `No class in this worker's jobs has the jobName ${show(job.name)}. Add it to configure({ jobs }), or delete the job.`,
       );

@@ -6,7 +6,7 @@ import type { Notes } from "../store/notes.ts";
 export interface Verdict {
   readonly outcome: Extract<JobEventName, "succeeded" | "retried" | "discarded" | "dead" | "interrupted" | "cancelled">;
   /** Boxed, since `undefined` can be thrown. */
-  readonly failure?: { readonly error: unknown };
+  readonly failure?: { readonly error: unknown; readonly sealed?: string };
   /** Whether a rule or its handler took the error. If not, `performNow` throws it. */
   readonly isHandled?: boolean;
   readonly rerun?: Rerun;

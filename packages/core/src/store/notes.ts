@@ -6,6 +6,8 @@ export interface AttemptError {
   readonly message: string;
   /** With its causes. */
   readonly stack?: string;
+  /** Of an encrypted job, where the fields above say little: they in full, as encrypted JSON. */
+  readonly sealed?: string;
   /** Which run it was, from 1. */
   readonly execution: number;
   readonly at: number;
@@ -77,7 +79,7 @@ export interface Notes {
   alone?: true;
   /** Its last run was killed for outlasting its timeout, and its error rules have yet to hear of it. */
   timedOut?: true;
-  /** How often in a row it reached a worker that does not know its name. */
+  /** How often in a row it reached a worker that does not know its name, or lacks its key. */
   unknown?: number;
   limits?: Limit[];
   rates?: Rate[];
@@ -90,6 +92,8 @@ export interface Notes {
   expiresAt?: number;
   /** The time of the recurring task's tick that it is for. */
   tick?: number;
+  /** The stores that were active at its enqueue, serialized. */
+  context?: readonly (readonly [name: string, store: string])[];
   steps?: SavedSteps;
   /** Serialized. */
   progress?: string;
@@ -120,8 +124,11 @@ export interface Notes {
 const isLimit = (limit: Limit) => typeof limit.line === "string" && limit.to > 0 && limit.duration >= 0;
 const isRate = (rate: Rate) => typeof rate.line === "string" && rate.per > 0 && rate.to >= rate.cost;
 
-function isSound({ errors, limits, rates, retries, order, unique, debounce, circuit, steps, batch }: Notes): boolean {
+function isSound(notes: Notes): boolean {
+  const { errors, limits, rates, retries, order, unique, debounce, circuit, steps, batch, context } = notes;
   return (
+    (context === undefined || context.every(([, store]) => typeof store === "string")) &&
+    (steps?.current === undefined || Array.isArray(steps.current)) &&
     (steps === undefined || steps.done.every(Array.isArray)) &&
     (batch === undefined || typeof batch[0] === "string") &&
     (errors === undefined || errors.every((error) => error.at > 0)) &&

@@ -1,13 +1,18 @@
 import type { StoredJob } from "../adapter/contract.ts";
 import { infoOf } from "../app/events.ts";
 import type { Runtime } from "../app/runtime.ts";
+import { inContext, type Stores } from "../arguments/context.ts";
+import { isSealed } from "../arguments/keyring.ts";
+import { isLookupFailure } from "../arguments/references.ts";
 import { parseArguments } from "../arguments/schema.ts";
 import type { Definition } from "../define/definition.ts";
+import { lendingTo } from "../define/instances.ts";
 import type { Job } from "../define/job.ts";
 import { Run } from "../define/run.ts";
 import { CancelledError, DeserializationError, messageOf, TimeoutError } from "../errors.ts";
 import { expiredError, hasExpired } from "../features/expiry.ts";
 import { FEATURES } from "../features/index.ts";
+import { concealFailure, fitToReport } from "../settle/conceal.ts";
 import { prepareRerun } from "../settle/destination.ts";
 import { giveUp, rescue } from "../settle/rescue.ts";
 import { CANCELLED, INTERRUPTED, SUCCEEDED, type Verdict } from "../settle/verdict.ts";
@@ -34,17 +39,23 @@ export class Execution extends Run {
   finishing: Promise<unknown> | undefined;
   /** Whether `perform` has ended. */
   isOver = false;
+  /** Its context, once that is loaded. */
+  stores: Stores | undefined;
   readonly notes: Notes;
   /** On the `performance.now()` clock. */
   readonly startedAt: number;
   readonly #channel: Channel;
   #isSaving = true;
+  /** Why its context could not be loaded. */
+  #contextFailure: { error: unknown } | undefined;
 
   constructor({ runtime, channel }: RunnerParts, definition: Definition, stored: StoredJob, startedAt: number) {
     // A stored job has a queue and a priority, and nothing else that settings have.
     super(definition, runtime, stored.id, NO_ARGUMENTS, stored);
     this.#channel = channel;
     this.stored = stored;
+    this.storedName = stored.name;
+    this.isEncrypted ||= isSealed(stored.payload);
     this.startedAt = startedAt;
     this.notes = parseNotes(stored.notes);
     this.tick = this.notes.tick;
@@ -77,7 +88,22 @@ export class Execution extends Run {
   }
 
   /** Never rejects. */
-  async toVerdict(watcher?: TimeWatcher): Promise<Verdict> {
+  toVerdict(watcher?: TimeWatcher): Promise<Verdict> {
+    const run = () => lendingTo(this, () => this.#run(watcher));
+    const verdict = this.notes.context ? this.#inOwnContext(this.notes.context, run) : inContext(undefined, run);
+    return this.isEncrypted ? verdict.then((open) => concealFailure(this, open)) : verdict;
+  }
+
+  async #inOwnContext(saved: NonNullable<Notes["context"]>, run: () => Promise<Verdict>): Promise<Verdict> {
+    try {
+      this.stores = await this.runtime.config.context.restore(this, saved);
+    } catch (error) {
+      this.#contextFailure = { error };
+    }
+    return inContext(this.stores, run);
+  }
+
+  async #run(watcher: TimeWatcher | undefined): Promise<Verdict> {
     const { runtime, notes } = this;
     const hasNotes = this.stored.notes !== "";
     if (hasNotes && runtime.cancellations.covers(notes)) return CANCELLED;
@@ -94,20 +120,29 @@ export class Execution extends Run {
       const { events } = runtime;
       if (events.isHeard("started")) events.emit("started", { job: infoOf(this.stored, this.executions) });
       if (hasNotes) for (const feature of FEATURES) feature.started?.(runtime, this.stored, notes);
-      job = this.instantiate();
+      const instance = this.instantiate();
+      job = instance instanceof Promise ? await instance : instance;
       result = await perform(this, job, watcher);
       this.isOver = true;
       if (this.finishing && (await this.#hasFinished())) return this.#success(result);
     } catch (error) {
       this.isOver = true;
       if (this.finishing && (await this.#hasFinished())) {
-        runtime.events.report(error, "Job failed after its work was committed", infoOf(this.stored, this.executions));
+        runtime.events.report(
+          fitToReport(this, error),
+          "Job failed after its work was committed",
+          infoOf(this.stored, this.executions),
+        );
         return { outcome: "succeeded", result: parseNotes(this.stored.notes).result };
       }
-      if (isCondemned(notes)) return giveUp(this, this.#instanceForHooks(), crashError(this.stored));
+      if (isCondemned(notes)) return giveUp(this, await this.#instanceForHooks(), crashError(this.stored));
       if (this.interruption instanceof CancelledError) return CANCELLED;
-      if (notes.timedOut) job = this.#instanceForHooks();
-      if (!this.rerun?.isSnooze && !this.#wasCutShort) return this.#rescue(job, error, isLoaded);
+      if (notes.timedOut) job = await this.#instanceForHooks();
+      if (!this.rerun?.isSnooze && !this.#wasCutShort) {
+        // The handlers of a record that is missing need what is injected too.
+        const mayPass = isLoaded || isLookupFailure(error);
+        return this.#rescue(isLoaded ? job : (job ?? (await this.#instanceForHooks())), error, mayPass);
+      }
     }
     if (this.#wasCutShort) return this.#afterInterruption(job);
     if (this.rerun) return this.#checkRerun(job, { outcome: "retried", rerun: this.rerun });
@@ -141,7 +176,7 @@ export class Execution extends Run {
   /** A job that has done its work is never run again over what it returned. */
   #encode(result: unknown): Notes["result"] {
     try {
-      return this.runtime.config.codec.encodeValue(result, `The result of ${this.stored.name}`);
+      return this.encodeValue(result, `The result of ${this.stored.name}`);
     } catch (error) {
       return { error: messageOf(error) };
     }
@@ -153,12 +188,12 @@ export class Execution extends Run {
     } catch {
       // It is discarded all the same, and its hooks see no arguments.
     }
-    return giveUp(this, this.#instanceForHooks(), expiredError(this.stored), "discarded");
+    return giveUp(this, await this.#instanceForHooks(), expiredError(this.stored), "discarded");
   }
 
-  #instanceForHooks(): Job {
+  async #instanceForHooks(): Promise<Job> {
     try {
-      return this.instantiate();
+      return await this.instantiate();
     } catch {
       // The hooks must hear of the job's end even so.
       return this.view();
@@ -170,11 +205,16 @@ export class Execution extends Run {
     if (this.notes.unreadable !== undefined) {
       throw new DeserializationError(`What is stored about this ${name} job besides its arguments cannot be read.`);
     }
-    const args = this.runtime.config.codec.decode(payload, name);
+    if (this.#contextFailure) throw this.#contextFailure.error;
+    const args = this.load(payload);
+    return args instanceof Promise ? args.then((loaded) => this.#parse(loaded)) : this.#parse(args);
+  }
+
+  #parse(args: unknown[]): unknown[] | Promise<unknown[]> {
     const { schema } = this.definition;
     if (!schema) return args;
     try {
-      const parsed = parseArguments(schema, args, name);
+      const parsed = parseArguments(schema, args, this.storedName);
       return parsed instanceof Promise ? parsed.catch(failToLoad) : parsed;
     } catch (error) {
       return failToLoad(error);
@@ -182,10 +222,10 @@ export class Execution extends Run {
   }
 
   /** Waiting does not make a payload readable or steps valid, so such errors get no default retries. */
-  async #rescue(job: Job | undefined, thrown: unknown, isLoaded: boolean): Promise<Verdict> {
+  async #rescue(job: Job | undefined, thrown: unknown, mayPass: boolean): Promise<Verdict> {
     const { error, resume, isFinal } = this.continuation?.judge(thrown) ?? { error: thrown };
     const { retries } = this.notes;
-    const retriesUnmatched = isLoaded && !isFinal;
+    const retriesUnmatched = mayPass && !isFinal;
     return this.#checkRerun(
       job,
       await rescue({ run: this, job: job ?? this.view(), error, retries, retriesUnmatched, resume }),

@@ -2,6 +2,7 @@ import { currentRuntime, findRuntime } from "../app/shared.ts";
 import { parseArguments } from "../arguments/schema.ts";
 import { definitionOf } from "../define/definition.ts";
 import type { Settings } from "../define/enqueue-options.ts";
+import { lendingTo } from "../define/instances.ts";
 import type { Job } from "../define/job.ts";
 import { type Rerun, Run } from "../define/run.ts";
 import type { AnyJob } from "../define/types.ts";
@@ -9,6 +10,7 @@ import { newId } from "../enqueue/arrival.ts";
 import { storeJob } from "../enqueue/enqueue.ts";
 import { prepare } from "../enqueue/prepare.ts";
 import { ConfigurationError } from "../errors.ts";
+import { concealFailure } from "../settle/conceal.ts";
 import { notesAfter } from "../settle/destination.ts";
 import { rescue } from "../settle/rescue.ts";
 import type { Verdict } from "../settle/verdict.ts";
@@ -29,12 +31,16 @@ export async function performNow(
   const parsed = await parseArguments(schema, args, jobName);
   const run = new Run(definition, findRuntime(), newId(), parsed, { queue, priority, tx });
   run.executions = 1;
+  return lendingTo(run, () => runHere(run, args));
+}
 
+async function runHere(run: Run, args: unknown[]): Promise<unknown> {
   let job: Job | undefined;
   let result: unknown;
   let verdict: Verdict | undefined;
   try {
-    job = run.instantiate();
+    const instance = run.instantiate();
+    job = instance instanceof Promise ? await instance : instance;
     result = await perform(run, job);
   } catch (error) {
     if (!run.rerun?.isSnooze) {
@@ -44,7 +50,7 @@ export async function performNow(
     }
   }
   verdict ??= { outcome: "retried", rerun: run.rerun };
-  if (verdict.rerun) await enqueueRerun(run, args, verdict.rerun, verdict);
+  if (verdict.rerun) await enqueueRerun(run, args, verdict.rerun, concealFailure(run, verdict));
   return result;
 }
 

@@ -13,6 +13,7 @@ import { isSuspect } from "./crashes.ts";
 import { Execution } from "./execution.ts";
 import { Isolation } from "./isolation.ts";
 import type { Lease } from "./lease.ts";
+import { missingKeyFor } from "./missing-key.ts";
 import type { Overseer } from "./overseer.ts";
 import { HORIZON, Pace } from "./pace.ts";
 
@@ -187,8 +188,9 @@ export class Runner {
         continue;
       }
       const definition = runtime.config.registry.find(job.name);
-      if (!definition) {
-        settler.postpone(job);
+      const missingKey = definition && missingKeyFor(job, definition, runtime.config.keyring);
+      if (!definition || missingKey) {
+        settler.postpone(job, missingKey);
         continue;
       }
       let execution = new Execution(this.#parts, definition, job, now);

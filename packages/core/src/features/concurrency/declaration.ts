@@ -1,4 +1,4 @@
-import type { Definition } from "../../define/definition.ts";
+import type { Run } from "../../define/run.ts";
 import { type Duration, parseDuration } from "../../input/duration.ts";
 import { checkOptions, parseChoice, parseInteger } from "../../input/options.ts";
 import type { Limit } from "../../store/notes.ts";
@@ -42,11 +42,12 @@ export function parseLimitRule(options: ConcurrencyOptions<never>): LimitRule {
 }
 
 /** A job's limits, in the one order in which every job takes them, so that no two jobs wait for each other. */
-export function limitsFor({ limits: rules, jobName }: Definition, args: readonly unknown[]): Limit[] {
+export function limitsFor(run: Run): Limit[] {
+  const { limits: rules, scope } = run.definition;
   const limits = new Map<string, Limit>();
-  const scopes = scopesOf(rules, jobName);
+  const scopes = scopesOf(rules, scope);
   for (const [index, { key, to, duration, discards }] of rules.entries()) {
-    const line = recordKey(LIMIT_PREFIX, [scopes[index] as string, ...key(args, jobName)]);
+    const line = recordKey(LIMIT_PREFIX, [scopes[index] as string, ...key(run)]);
     if (to >= (limits.get(line)?.to ?? Number.POSITIVE_INFINITY)) continue;
     limits.set(line, discards ? { line, to, duration, discard: true } : { line, to, duration });
   }

@@ -19,9 +19,9 @@ const doorsOf = (job: StoredJob | JobWrite, { limits = [], debounce }: Notes) =>
 
 /** `limitsConcurrency`. Slots belong to jobs, not to timers, so a limit holds however long a job runs. */
 export const concurrencyLimit: Feature = {
-  annotate({ definition, parsed }, notes) {
-    if (definition.limits.length === 0) return;
-    notes.limits = limitsFor(definition, parsed);
+  annotate(run, notes) {
+    if (run.definition.limits.length === 0) return;
+    notes.limits = limitsFor(run);
     if (notes.executions) neverDrop(notes.limits);
   },
 

@@ -1,4 +1,4 @@
-import type { Definition } from "../../define/definition.ts";
+import type { Run } from "../../define/run.ts";
 import { ConfigurationError, InvalidArgumentsError } from "../../errors.ts";
 import { type Duration, parsePeriod } from "../../input/duration.ts";
 import { checkOptions, parseChoice, parseInteger } from "../../input/options.ts";
@@ -52,18 +52,19 @@ export function parseRateRule(options: RateOptions<never>): RateRule {
   };
 }
 
-export function ratesFor({ rates: rules, jobName }: Definition, args: readonly unknown[]): Rate[] {
-  const scopes = scopesOf(rules, jobName);
+export function ratesFor(run: Run): Rate[] {
+  const { rates: rules, jobName, scope } = run.definition;
+  const scopes = scopesOf(rules, scope);
   const rates = new Map<string, Rate>();
   for (const [index, { key, kind, to, per, cost: declared }] of rules.entries()) {
-    const cost = typeof declared === "function" ? declared(...args) : declared;
+    const cost = typeof declared === "function" ? declared(...run.parsed) : declared;
     if (!isPoints(cost, to)) {
       throw new InvalidArgumentsError(
-        `The limitsRate cost of this ${jobName} job is ${show(cost)}, so it could never start. Return a number from 0 to ${to}.`,
+        `The limitsRate cost of this ${jobName} job is ${run.isEncrypted ? "out of range" : show(cost)}, so it could never start. Return a number from 0 to ${to}.`,
       );
     }
     // With the period and the kind, so that one group can limit a second and an hour, or requests and points.
-    const line = recordKey(RATE_PREFIX, [scopes[index] as string, kind, per, ...key(args, jobName)]);
+    const line = recordKey(RATE_PREFIX, [scopes[index] as string, kind, per, ...key(run)]);
     const twin = rates.get(line);
     if (twin && twin.cost !== cost) {
       throw new ConfigurationError(

@@ -18,8 +18,8 @@ function passTurn(draft: Draft, id: string, { line, cost, per, to, hasTurn }: Ra
 
 /** `limitsRate`. A backlog is parked, and those woken from it ask again as they start, so no turn is booked ahead. */
 export const rateLimit: Feature = {
-  annotate({ definition, parsed }, notes) {
-    if (definition.rates.length > 0) notes.rates = ratesFor(definition, parsed);
+  annotate(run, notes) {
+    if (run.definition.rates.length > 0) notes.rates = ratesFor(run);
   },
 
   keys(moment, job, { rates }) {
