@@ -2,6 +2,7 @@ import { causesOf } from "../app/trace.ts";
 import type { Definition } from "../define/definition.ts";
 import { messageOf } from "../errors.ts";
 import { clip } from "../input/show.ts";
+import { WITHHELD } from "../settle/conceal.ts";
 import type { Verdict } from "../settle/verdict.ts";
 
 export function isUnhandled({ outcome, failure, isHandled, retries }: Verdict, { errorRules }: Definition): boolean {
@@ -18,6 +19,9 @@ function ask(matches: (error: unknown) => boolean, error: unknown): boolean {
     return false;
   }
 }
+
+/** Each report of an encrypted job's error is a new stand-in for it. */
+const identityOf = (error: unknown) => (messageOf(error) === WITHHELD ? (error as Error).stack : error);
 
 /** The errors that have yet to reach the test. */
 export class Failures {
@@ -40,13 +44,14 @@ export class Failures {
 
   /** A job's own errors come by that event too, but whether they count is for its verdict to say. */
   excuse(error: unknown): void {
-    for (const cause of causesOf(error)) this.#ofJobs.add(cause);
+    for (const cause of causesOf(error)) this.#ofJobs.add(identityOf(cause));
   }
 
   /** Call when no job is running. One error is thrown as it is. */
   throwAny(): void {
     const isOfJob = (error: Error) =>
-      this.#ofJobs.has(error) || ("cause" in error && !(error.cause instanceof Error) && this.#ofJobs.has(error.cause));
+      this.#ofJobs.has(identityOf(error)) ||
+      ("cause" in error && !(error.cause instanceof Error) && this.#ofJobs.has(error.cause));
     const errors = [...this.#errors, ...this.#reported.filter((error) => !isOfJob(error))];
     this.#errors = [];
     this.#reported = [];

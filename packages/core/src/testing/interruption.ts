@@ -1,9 +1,8 @@
 import { AssertionError } from "node:assert";
-import { Continuation } from "../continuation/continuation.ts";
-import type { Step, StepOptions } from "../continuation/step.ts";
 import type { Execution } from "../work/execution.ts";
 import { isLike } from "./compare.ts";
 import { showValue } from "./messages.ts";
+import type { WatchedContinuation } from "./watched-continuation.ts";
 
 export interface Point {
   readonly jobName: string;
@@ -14,27 +13,6 @@ export interface Point {
 }
 
 const MOST_SHOWN = 20;
-
-/** Knows which step its run is in, and which it finished last. */
-class WatchedContinuation extends Continuation {
-  current: Pick<Step<unknown>, "name" | "cursor"> | undefined;
-  finished: string | undefined;
-
-  override step<Cursor>(name: string, options: StepOptions<Cursor>, work: (step: Step<Cursor>) => unknown) {
-    const watched = async (step: Step<Cursor>) => {
-      this.current = step;
-      this.finished = undefined;
-      try {
-        const value = await work(step);
-        this.finished = step.name;
-        return value;
-      } finally {
-        this.current = undefined;
-      }
-    };
-    return super.step(name, options, typeof work === "function" ? watched : work);
-  }
-}
 
 /** A shutdown that begins just as a job comes to one checkpoint. */
 export class Interruption {
@@ -47,10 +25,8 @@ export class Interruption {
   }
 
   /** Every checkpoint asks the run whether it is wanted to stop, also one that stores nothing. */
-  watch(execution: Execution): void {
-    const continuation = new WatchedContinuation(execution);
+  watch(execution: Execution, continuation: WatchedContinuation): void {
     let isWanted = false;
-    execution.continuation = continuation;
     Object.defineProperty(execution, "isWantedToStop", {
       get: () => {
         isWanted ||= this.#isHere(continuation, execution);

@@ -7,6 +7,7 @@ import { testJobOf } from "./history.ts";
 import type { Interruption } from "./interruption.ts";
 import type { Sandbox } from "./sandbox.ts";
 import type { Selection } from "./selection.ts";
+import { WatchedContinuation } from "./watched-continuation.ts";
 
 /** How a test wants jobs to be run. */
 export interface Plan {
@@ -39,14 +40,17 @@ export class Observer implements Overseer {
     const { stored, notes, executions } = execution;
     const isSkipped = runtime.cancellations.covers(notes) || hasExpired(notes, clock);
     const performedAt = new Date(clock.now());
-    interruption?.watch(execution);
+    const continuation = interruption || execution.isEncrypted ? new WatchedContinuation(execution) : undefined;
+    execution.continuation = continuation;
+    if (continuation) interruption?.watch(execution, continuation);
     this.running++;
     const verdict = await this.#sandbox.asWorker(() => execution.toVerdict());
     this.running--;
 
-    const { outcome, failure } = verdict;
-    const failsTest = throwErrors && isUnhandled(verdict, execution.definition);
-    if (failure) failures.excuse(failure.error);
+    if (verdict.failure) failures.excuse(verdict.failure.error);
+    const revealed = continuation?.reveal(verdict) ?? verdict;
+    const { outcome, failure } = revealed;
+    const failsTest = throwErrors && isUnhandled(revealed, execution.definition);
     if (failsTest) failures.add(failure?.error);
     selection?.notePerformed(stored.id, failsTest);
     if (isSkipped) return verdict;
