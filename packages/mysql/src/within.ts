@@ -30,11 +30,11 @@ export function within(dialect: Dialect, connections: Connections): Within {
       }
     },
 
-    *mark({ id, owner }, notes, stamp) {
+    *mark({ id, owner }, { notes, stamp, unless }) {
       const running = name(tables.running);
       const job = `id = ${encode(id)}`;
       yield {
-        sql: `update ${running} set notes = ${encode(notes)}, stamp = ${encode(stamp)} where ${job} and owner = ${encode(owner)}`,
+        sql: `update ${running} set notes = ${encode(notes)}, stamp = ${encode(stamp)} where ${job} and owner = ${encode(owner)} and instr(notes, ${encode(unless)}) = 0`,
       };
       // Not every library says how many rows were changed.
       const rows: CallerRow[] = yield {

@@ -57,10 +57,10 @@ export function within(dialect: Dialect, connections: Connections, announcer: An
       }
     },
 
-    *mark({ id, owner }, notes, stamp) {
+    *mark({ id, owner }, { notes, stamp, unless }) {
       const rows: CallerRow[] = yield {
-        sql: `update ${schema}.${tables.running} set notes = ${textOf("$1")}, stamp = $2 where id = $3 and owner = $4 returning id`,
-        values: [bytesOf(notes), stamp, id, owner],
+        sql: `update ${schema}.${tables.running} set notes = ${textOf("$1")}, stamp = $2 where id = $3 and owner = $4 and strpos(notes, $5) = 0 returning id`,
+        values: [bytesOf(notes), stamp, id, owner, unless],
       };
       return rows.length > 0;
     },

@@ -1,6 +1,8 @@
+import { clearTimeout, setTimeout } from "node:timers";
 import {
   BackendError,
   type CallerRow,
+  type JoinOptions,
   messageOf,
   type Script,
   type SqlDialect,
@@ -29,12 +31,18 @@ export function joinsRemote({ name, identity, withSpare, locate }: Joining): Wit
   const identities = new WeakMap<object, string>();
   const verdicts = new Map<string, boolean | Promise<boolean>>();
 
-  async function judge(theirs: string, apply: boolean): Promise<boolean> {
+  async function judge(theirs: string, { migrate: apply, timeout }: JoinOptions): Promise<boolean> {
     let isOurs = false;
     try {
       await withSpare(async (dialect) => {
         const query = dialect.statements.query<CallerRow>({ sql: identity, parameters: [] });
-        isOurs = identityIn(await dialect.run("read", () => one(query))) === theirs;
+        isOurs =
+          identityIn(
+            await answerWithin(
+              timeout,
+              dialect.run("read", () => one(query)),
+            ),
+          ) === theirs;
         if (!isOurs) return;
         await migrate(dialect, apply);
         await locate?.(dialect);
@@ -47,15 +55,23 @@ export function joinsRemote({ name, identity, withSpare, locate }: Joining): Wit
     return isOurs;
   }
 
-  return function* joins({ dialect, connection }, apply): Script<boolean> {
+  return function* joins({ dialect, connection }, options): Script<boolean> {
     if (dialect !== name) return false;
     const theirs = identities.get(connection) ?? identityIn(yield { sql: identity });
-    const verdict = verdicts.get(theirs) ?? judge(theirs, apply);
+    const verdict = verdicts.get(theirs) ?? judge(theirs, options);
     verdicts.set(theirs, verdict);
     const isOurs = typeof verdict === "boolean" ? verdict : yield verdict;
     identities.set(connection, theirs);
     return isOurs;
   };
+}
+
+/** The caller's transaction, with all its locks, stays open meanwhile. */
+function answerWithin<T>(timeout: number, answer: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new BackendError(`No answer came within ${timeout} ms.`)), timeout);
+    void answer.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
 }
 
 /** By position, since the caller's library may rename columns or return arrays. */

@@ -27,7 +27,7 @@ export function within(dialect: Dialect, path: string): Within {
   }
 
   return {
-    *joins({ dialect: name, connection }, apply) {
+    *joins({ dialect: name, connection }, { migrate }) {
       if (name !== "sqlite") return false;
       if (!isOurs.has(connection)) {
         const [main]: CallerRow[] = yield { sql: "pragma database_list" };
@@ -36,7 +36,7 @@ export function within(dialect: Dialect, path: string): Within {
       }
       if (!isOurs.get(connection)) return false;
       // Each time, since tables that a transaction made go with its rollback.
-      for (const { sql } of upgradeFrom(yield* readVersion(), dialect, apply)) yield { sql };
+      for (const { sql } of upgradeFrom(yield* readVersion(), dialect, migrate)) yield { sql };
       return true;
     },
 
@@ -49,10 +49,10 @@ export function within(dialect: Dialect, path: string): Within {
       }
     },
 
-    *mark({ id, owner }, notes, stamp) {
+    *mark({ id, owner }, { notes, stamp, unless }) {
       const rows: CallerRow[] = yield {
-        sql: `update main.${tables.running} set notes = ?, stamp = ? where id = ? and owner = ? returning id`,
-        values: [notes, stamp, id, owner],
+        sql: `update main.${tables.running} set notes = ?, stamp = ? where id = ? and owner = ? and instr(notes, ?) = 0 returning id`,
+        values: [notes, stamp, id, owner, unless],
       };
       return rows.length > 0;
     },

@@ -25,14 +25,28 @@ export interface CallerTransaction {
   readonly connection: object;
 }
 
+export interface JoinOptions {
+  /** Whether the storage may be made or upgraded. */
+  readonly migrate: boolean;
+  /** How many milliseconds the adapter's database has to say which one it is. */
+  readonly timeout: number;
+}
+
+export interface Mark {
+  readonly notes: string;
+  readonly stamp: string;
+  /** A job whose present notes contain this text is left as it is. */
+  readonly unless: string;
+}
+
 /** None of these touches a record: a caller's lock on one would hold up every worker. */
 export interface Within {
   /** Whether the transaction is in this adapter's database. If so, the storage is then up to date, as by `migrate`. */
-  joins(transaction: CallerTransaction, migrate: boolean): Script<boolean>;
+  joins(transaction: CallerTransaction, options: JoinOptions): Script<boolean>;
   /** Watchers are woken by the commit. For a blocked job, its line stands for its queue. */
   add(jobs: readonly JobWrite[], stamp: string): Script<void>;
-  /** Gives a job new notes and a new stamp if it is running under this owner, and says whether it was. */
-  mark(job: Pick<StoredJob, "id" | "owner">, notes: string, stamp: string): Script<boolean>;
+  /** Gives a job new notes and a new stamp if it is running under this owner, and says whether it did. */
+  mark(job: Pick<StoredJob, "id" | "owner">, mark: Mark): Script<boolean>;
   /** Those of these running jobs that an open transaction may have marked. Changing one would wait for its end. */
   pinned(ids: readonly string[]): Promise<string[]>;
 }

@@ -20,7 +20,7 @@ export type BuiltJobs = Iterable<AnyBuiltJob> | AsyncIterable<AnyBuiltJob>;
 
 export interface BulkOptions {
   /** The transaction of the jobs that name none. */
-  tx?: object | null;
+  tx?: object | null | undefined;
 }
 
 /** Enqueues an array of built jobs without enqueue callbacks. Nothing is stored unless all are valid. */

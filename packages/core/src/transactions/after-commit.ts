@@ -99,8 +99,12 @@ async function inKnexScope(begin: Begin, callback: Callback): Promise<unknown> {
   try {
     const result = await begin((trx) => {
       const own = scopeFor(trx);
-      const { commit } = trx;
+      const { commit, rollback } = trx;
+      const end = () => {
+        own.hasEnded = true;
+      };
       scope = own;
+      trx.rollback = (error: unknown) => rollback(error).finally(end);
       trx.commit = async (value: unknown) => {
         try {
           if (!trx.isCompleted()) await own.seal();
@@ -108,7 +112,7 @@ async function inKnexScope(begin: Begin, callback: Callback): Promise<unknown> {
           return trx.rollback(error);
         }
         isCommitting ||= !trx.isCompleted();
-        return commit(value);
+        return commit(value).finally(end);
       };
       return shared.transaction.run(own, callback, trx);
     });

@@ -1,12 +1,13 @@
 import type { Script, Within } from "../adapter/caller.ts";
 import type { JobWrite } from "../adapter/contract.ts";
 import type { Runtime } from "../app/runtime.ts";
-import { ConfigurationError, JobStateError } from "../errors.ts";
+import { ConfigurationError } from "../errors.ts";
 import { chunksOf } from "../store/pages.ts";
 import type { Shore } from "../transfer/ferry.ts";
 import { asArrival, asOutboxRow } from "./arrivals.ts";
 import { type Client, clientFor } from "./clients.ts";
-import { type Eventually, runScript, waitFor } from "./script.ts";
+import { runWhileOpen } from "./open.ts";
+import type { Eventually } from "./script.ts";
 
 /** Takes new jobs in place of the backend, so that they exist exactly if a transaction commits. */
 export interface Carrier {
@@ -21,7 +22,7 @@ export function carrierFor(tx: object): Carrier {
   let carrier = carriers.get(tx);
   if (!carrier) {
     const client = clientFor(tx, "tx");
-    carrier = { client, carry: (runtime, jobs) => runScript(writeOrRefuse(runtime, client, jobs), client.query) };
+    carrier = { client, carry: (runtime, jobs) => runWhileOpen(writeOrRefuse(runtime, client, jobs), client) };
     carriers.set(tx, carrier);
   }
   return carrier;
@@ -52,18 +53,11 @@ export function* join({ config }: Runtime, { backend }: Shore, client: Client): 
   const { within } = backend.adapter;
   let isJoined = false;
   backend.checkOpen();
-  yield* checkOpen(client);
   try {
-    isJoined = within !== undefined && (yield* within.joins(client, config.migrate));
+    isJoined =
+      within !== undefined && (yield* within.joins(client, { migrate: config.migrate, timeout: backend.timeout }));
   } catch (error) {
     throw backend.explainOwn(error);
   }
   return isJoined ? within : undefined;
-}
-
-function* checkOpen(client: Client): Script<void> {
-  if (yield* waitFor(client.isOpen())) return;
-  throw new JobStateError(
-    "The transaction is not open, so nothing was written. Await the call after it has begun, and before it commits or rolls back.",
-  );
 }

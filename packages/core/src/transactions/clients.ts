@@ -1,11 +1,13 @@
 // The transactions of database libraries, each known by its shape, so that none of them is a dependency.
 import type { CallerQuery, CallerRow, CallerTransaction, SqlDialect } from "../adapter/caller.ts";
 import { ConfigurationError } from "../errors.ts";
+import { isOpenOnceIdle } from "./open.ts";
 import type { Eventually } from "./script.ts";
 
 export interface Client extends CallerTransaction {
   /** Its transactions may be plain functions, which end before any promise can settle. */
   readonly isSynchronous?: true;
+  /** Whether a statement that is sent at once is inside the transaction, or else refused by the library. */
   isOpen(): Eventually<boolean>;
   query(query: CallerQuery): Eventually<readonly CallerRow[]>;
 }
@@ -104,11 +106,13 @@ function prisma(tx: Foreign): Client | undefined {
 }
 
 function pg(client: Foreign): Client {
+  // Older releases of pg cannot tell.
+  const wasOpen = () => client.getTransactionStatus?.() !== "I";
+  const isIdle = () => client.readyForQuery !== false;
   return {
     dialect: "postgres",
     connection: client,
-    // Older releases of pg cannot tell.
-    isOpen: () => client.getTransactionStatus?.() !== "I",
+    isOpen: () => (isIdle() ? wasOpen() : isOpenOnceIdle(client, () => client.query("").then(wasOpen), isIdle)),
     query: async ({ sql, values }) => (await client.query(sql, values)).rows,
   };
 }
@@ -129,11 +133,13 @@ function mysql2(connection: Foreign): Client {
   const promised = can(connection, "promise") ? connection.promise() : connection;
   const run = async (sql: string, values?: readonly unknown[]) =>
     (await promised.query({ sql, rowsAsArray: false, nestTables: false, namedPlaceholders: false }, values))[0];
+  // A promise pool wraps the same connection anew each time.
+  const inner = connection.connection ?? connection;
+  const probe = async () => ((await run("do 0")).serverStatus & (IN_TRANSACTION | AUTOCOMMIT)) !== AUTOCOMMIT;
   return {
     dialect: "mysql",
-    // A promise pool wraps the same connection anew each time.
-    connection: connection.connection ?? connection,
-    isOpen: async () => ((await run("do 0")).serverStatus & (IN_TRANSACTION | AUTOCOMMIT)) !== AUTOCOMMIT,
+    connection: inner,
+    isOpen: () => isOpenOnceIdle(inner, probe, () => !inner._command),
     query: async ({ sql, values }) => rowsIn(await run(sql, values)),
   };
 }

@@ -10,10 +10,13 @@ import { NO_CRASHES } from "../work/crashes.ts";
 import type { Execution } from "../work/execution.ts";
 import { join } from "./carrier.ts";
 import { type Client, clientFor } from "./clients.ts";
-import { runScript } from "./script.ts";
+import { runWhileOpen } from "./open.ts";
 
 const LOOK_PAUSE = 25;
 const TROUBLE_PAUSE = 500;
+
+/** In the notes of a job that has been cancelled, which its worker may not have heard yet. */
+const CANCELLED_NOTE = '"cancelled":"';
 
 const NO_RESULT = {
   error: "The job finished in a transaction, but perform did not return. Pass the result to finishIn(tx, result).",
@@ -25,7 +28,7 @@ export function finishIn(run: Run, tx: unknown, result: readonly unknown[]): Pro
   const client = clientFor(tx, "The argument of finishIn()");
   if (!run.saved) return Promise.resolve();
   const execution = run as Execution;
-  const marking = Promise.resolve(runScript(mark(execution, client, result), client.query));
+  const marking = Promise.resolve(runWhileOpen(mark(execution, client, result), client));
   execution.finishing = Promise.allSettled([execution.finishing, marking]);
   return marking.then(() => {});
 }
@@ -43,11 +46,12 @@ function* mark(execution: Execution, client: Client, result: readonly unknown[])
   const kept = result.length > 0 ? runtime.config.codec.encodeValue(result[0], "The result") : NO_RESULT;
   // From here the job's row is locked, and a checkpoint would hold up all of its worker's writes.
   const writing = execution.stopSaving();
-  if (!client.isSynchronous) yield writing;
+  // On SQLite, a checkpoint that is under way may be waiting for this very transaction.
+  if (client.dialect !== "sqlite") yield writing;
   const done: Notes = { ...notes, ...NO_CRASHES, done: true, result: notes.keep ? kept : undefined };
-  if (yield* within.mark(stored, formatNotes(done), `d.${newId()}`)) return;
+  if (yield* within.mark(stored, { notes: formatNotes(done), stamp: `d.${newId()}`, unless: CANCELLED_NOTE })) return;
   throw new InterruptedError(
-    "The job is no longer this worker's. Let this error pass, so that the transaction rolls back.",
+    "The job has been cancelled, or is no longer this worker's. Let this error pass, so that the transaction rolls back.",
   );
 }
 

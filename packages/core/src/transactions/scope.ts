@@ -8,6 +8,7 @@ import { BackendError, JobStateError, messageOf } from "../errors.ts";
 import { type Carrier, writeThrough } from "./carrier.ts";
 import type { Client } from "./clients.ts";
 import { Markers } from "./markers.ts";
+import { runWhileOpen } from "./open.ts";
 import { type Eventually, runScript } from "./script.ts";
 
 const SCOPE = Symbol.for("jobwright.scope");
@@ -41,12 +42,13 @@ export class Scope implements Carrier {
   }
 
   constructor(client: Client) {
-    this.client = client;
+    // Once it has ended, its connection may be in another transaction.
+    this.client = { ...client, isOpen: () => !this.hasEnded && client.isOpen() };
     this.#markers = new Markers(client.dialect);
   }
 
   carry(runtime: Runtime, jobs: readonly JobWrite[]): Eventually<void> {
-    return runScript(this.#carry(runtime, jobs), this.client.query);
+    return runWhileOpen(this.#carry(runtime, jobs), this.client);
   }
 
   /** An enqueue that the transaction's code does not await still belongs to it. */

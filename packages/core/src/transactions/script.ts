@@ -14,7 +14,10 @@ export function runScript<T>(
   script: Script<T>,
   query?: (query: CallerQuery) => Eventually<readonly CallerRow[]>,
 ): Eventually<T> {
-  const proceed = (first: ReturnType<Script<T>["next"]>): Eventually<T> => {
+  type Step = ReturnType<Script<T>["next"]>;
+
+  /** Goes on to the end, or to an answer that must be waited for. */
+  function advance(first: Step): IteratorResult<Promise<unknown>, T> {
     let step = first;
     while (!step.done) {
       let answer: unknown;
@@ -24,15 +27,22 @@ export function runScript<T>(
         step = script.throw(error);
         continue;
       }
-      if (answer instanceof Promise) {
-        return answer.then(
-          (value) => proceed(script.next(value)),
-          (error) => proceed(script.throw(error)),
-        );
-      }
+      if (answer instanceof Promise) return { done: false, value: answer };
       step = script.next(answer);
     }
+    return step;
+  }
+
+  const resume = (value: unknown) => advance(script.next(value));
+  const fail = (error: unknown) => advance(script.throw(error));
+
+  // A loop, since a chain of promises would grow with a stream of jobs.
+  async function finish(answer: Promise<unknown>): Promise<T> {
+    let step = await answer.then(resume, fail);
+    while (!step.done) step = await step.value.then(resume, fail);
     return step.value;
-  };
-  return proceed(script.next());
+  }
+
+  const step = resume(undefined);
+  return step.done ? step.value : finish(step.value);
 }

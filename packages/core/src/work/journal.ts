@@ -4,6 +4,7 @@ import type { Channel, Waiter } from "../store/channel.ts";
 import type { Draft } from "../store/draft.ts";
 import { formatNotes, type Notes, parseNotes, rewrite } from "../store/notes.ts";
 import { sizeOf } from "../store/steps.ts";
+import { isDone } from "../transactions/finish.ts";
 import { NO_CRASHES } from "./crashes.ts";
 import type { Execution } from "./execution.ts";
 
@@ -76,15 +77,18 @@ export class Journal {
 
   /** The job has changed under this run. Its signal says why. */
   #lose(then: () => void): void {
-    const { id } = this.#execution;
+    const { id, stored } = this.#execution;
     this.#isLost = true;
     const interrupt = (job: unknown) => {
-      const isCancelled = typeof job === "object" && parseNotes((job as StoredJob).notes).cancelled;
-      this.#execution.interrupt(
-        isCancelled
-          ? new CancelledError("The job has been cancelled.")
-          : new InterruptedError("The job was given to another worker."),
-      );
+      const current = typeof job === "object" ? (job as StoredJob) : undefined;
+      // The run's own finishIn may have overtaken this write.
+      if (!(current?.owner === stored.owner && isDone(current))) {
+        this.#execution.interrupt(
+          current && parseNotes(current.notes).cancelled
+            ? new CancelledError("The job has been cancelled.")
+            : new InterruptedError("The job was given to another worker."),
+        );
+      }
       for (const waiter of this.#waiting.splice(0)) waiter.resolve(false);
       then();
     };

@@ -126,6 +126,8 @@ test.each(DATABASES)(
     const errors = [];
     const namespace = newName();
     const Pay = jobClass("pay", async function (isTaken) {
+      // A job whose owner has no lease may be recovered and run again.
+      if (isTaken && errors.length > 0) return;
       if (isTaken) await db.updateTable(`jobwright_${namespace}_running`).set({ owner: "other" }).execute();
       await inTransaction((tx) => this.finishIn(tx)).catch(({ message }) => errors.push(message));
     });
