@@ -5,6 +5,7 @@ import { LONGEST_TIMER } from "../store/deadline.ts";
 import { exitAfterLog } from "./exit.ts";
 import { explain } from "./explain.ts";
 import { migrate } from "./migrate.ts";
+import { exitCodeOf, move } from "./move.ts";
 import { work } from "./work.ts";
 
 const CONFIG_OPTION = [
@@ -47,6 +48,27 @@ program
   .addOption(new Option("--outbox", "print the SQL for the outbox's database").implies({ print: true }))
   .action(migrate);
 
+program
+  .command("move")
+  .description("Carry all jobs and their state to another backend. If it is cut short, run it again.")
+  .option(...CONFIG_OPTION)
+  .addOption(new Option("--to <url>", "the backend to move to").env("JOBWRIGHT_MOVE_TO"))
+  .option("--namespace <name>", "the namespace there (default: that of the source)")
+  .addOption(new Option("--from <url>", "the backend to move from, in place of the app's").env("JOBWRIGHT_MOVE_FROM"))
+  .option("--from-namespace <name>", "the namespace of --from (default: jobwright)")
+  .option("--abandon", "give up an unfinished move whose other backend is lost, and let this one's workers go on")
+  .option("--json", "print only a summary, as JSON")
+  .addHelpText(
+    "after",
+    `
+Examples:
+  jobwright move --to postgres://app@db.example.com/jobs
+  JOBWRIGHT_MOVE_TO="$REDIS_URL" jobwright move --json
+
+Exit codes: 0 all is moved, 1 failed, 2 workers are live on the source, 130 interrupted`,
+  )
+  .action(move);
+
 // A closed pipe on the log must not end a worker in the middle of its jobs.
 process.stdout.on("error", () => {});
 
@@ -55,7 +77,7 @@ try {
   await program.parseAsync();
 } catch (error) {
   console.error(`jobwright: ${explain(error).split("\n").map(escapeControls).join("\n")}`);
-  exitCode = 1;
+  exitCode = exitCodeOf(error);
 }
 // Jobs that were handed back may still be running, and the application may hold connections of its own.
 exitAfterLog(exitCode, program.args[0] === "work" ? undefined : LONGEST_TIMER);

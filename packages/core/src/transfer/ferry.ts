@@ -2,7 +2,7 @@ import type { JobRef, StoredJob } from "../adapter/contract.ts";
 import { newId } from "../enqueue/arrival.ts";
 import type { Backend } from "../store/backend.ts";
 import type { Channel } from "../store/channel.ts";
-import type { Draft, Step } from "../store/draft.ts";
+import { type Draft, parseValue, type Step } from "../store/draft.ts";
 import { sizeOf } from "../store/steps.ts";
 
 export interface Shore {
@@ -33,13 +33,25 @@ const JOBS_AT_ONCE = 50;
 export class Ferry {
   readonly #from: Shore;
   readonly #to: Shore;
+  readonly #prefix: string;
   #key: string | undefined;
   /** The crossing whose jobs are known to be gone from the source. */
   #cleared = NO_MANIFEST.crossing;
 
-  constructor(from: Shore, to: Shore) {
+  /** Ferries that take different jobs from one source must keep their manifests under different prefixes. */
+  constructor(from: Shore, to: Shore, prefix = MANIFEST_PREFIX) {
     this.#from = from;
     this.#to = to;
+    this.#prefix = prefix;
+  }
+
+  /** Ends a crossing that was cut short, so that the first `cross` need not load its jobs twice. */
+  async settle(): Promise<void> {
+    const keys = [await this.#manifestKey()];
+    const { records } = await this.#to.backend.call((adapter) => adapter.read({ keys }));
+    const { crossing, ids } = parseValue<Manifest>(records[0]?.value) ?? NO_MANIFEST;
+    await this.#removeById(ids);
+    this.#cleared = crossing;
   }
 
   /**
@@ -53,14 +65,23 @@ export class Ferry {
     for (;;) {
       const jobs = await load();
       if (jobs.length === 0) return jobs;
-      this.#key ??= MANIFEST_PREFIX + (await identityOf(this.#from));
       const own = { crossing: newId(), ids: jobs.map(({ id }) => id) };
-      const landing = this.#landing(this.#key, own, jobs, land);
+      const landing = this.#landing(await this.#manifestKey(), own, jobs, land);
       const manifest = (await this.#to.channel.submit(landing)) as Manifest;
-      if (manifest !== own || !(await this.#remove(jobs))) await this.#removeById(manifest.ids);
+      await (manifest === own ? this.clear(jobs) : this.#removeById(manifest.ids));
       this.#cleared = manifest.crossing;
       if (manifest === own) return jobs;
     }
+  }
+
+  /** Removes jobs from the source, even if they have changed since they were read. */
+  async clear(jobs: readonly JobRef[]): Promise<void> {
+    if (!(await this.#remove(jobs))) await this.#removeById(jobs.map(({ id }) => id));
+  }
+
+  async #manifestKey(): Promise<string> {
+    this.#key ??= this.#prefix + (await identityOf(this.#from));
+    return this.#key;
   }
 
   /** Its result is the manifest that stands: another's, if that crossing came first. */
@@ -85,7 +106,11 @@ export class Ferry {
   }
 
   async #remove(jobs: readonly JobRef[]): Promise<boolean> {
-    return (await this.#from.channel.submit({ change: { remove: jobs }, size: 0, jobs: jobs.length })) === true;
+    const { backend, channel } = this.#from;
+    // A broker can simply acknowledge a job that is alone in its change.
+    const groups = backend.adapter.capabilities.untracked ? jobs.map((job) => [job]) : [jobs];
+    const removals = groups.map((remove) => channel.submit({ change: { remove }, size: 0, jobs: remove.length }));
+    return (await Promise.all(removals)).every((result) => result === true);
   }
 
   async #removeById(all: readonly string[]): Promise<void> {

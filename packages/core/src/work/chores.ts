@@ -1,6 +1,7 @@
 import type { Runtime } from "../app/runtime.ts";
 import type { JobOutline, Sweep } from "../features/feature.ts";
 import { FEATURES } from "../features/index.ts";
+import { fenceOf } from "../transfer/fence.ts";
 import { prune } from "./pruning.ts";
 import { recoverOrphans, revokeExpiredLeases } from "./recovery.ts";
 
@@ -8,7 +9,8 @@ const SWEEP_PAGE = 500;
 /** Each may have a large payload. */
 const JOBS_AT_ONCE = 50;
 /** Whoever creates this record does the shared chores. It expires when they are next due, so there is no leader. */
-const TURN_KEY = "chores";
+export const TURN_KEY = "chores";
+const MOVING = `Jobs are being moved to or from this backend, and their queues are paused until "jobwright move" has finished`;
 
 /** The upkeep that every worker does between heartbeats. */
 export class Chores {
@@ -18,6 +20,7 @@ export class Chores {
   #isFirstRun = true;
   #hasMoreToPrune = false;
   #mayHaveOrphans = false;
+  #wasMoving = false;
 
   constructor(runtime: Runtime) {
     this.#runtime = runtime;
@@ -30,6 +33,7 @@ export class Chores {
     const isOurTurn = await this.#takeTurn();
     if (this.#mayHaveOrphans || isOurTurn) await recoverOrphans(this.#runtime);
     this.#mayHaveOrphans = false;
+    if ((isOurTurn || this.#isFirstRun) && (await this.#isMoving())) return nextExpiry;
     // A worker that has just started may be replacing one that died.
     const afterCrash = revoked || this.#isFirstRun;
     const isDue = ({ when }: Sweep) => isOurTurn || when === "always" || (afterCrash && when === "afterCrashes");
@@ -60,7 +64,17 @@ export class Chores {
     const isLast = records.length < SWEEP_PAGE;
     this.#sweptUpTo.set(sweep, isLast ? undefined : records.at(-1)?.key);
     const repairs = await sweep.inspect({ records, isLast, now, readJobs: (ids) => this.#readOutlines(ids) });
+    // Asked last, since a move may have begun during the scan.
+    if (repairs.length === 0 || (await this.#isMoving())) return false;
     return (await Promise.all(repairs.map((step) => channel.submit(step)))).includes(true);
+  }
+
+  /** During a move, a job or a record that seems to be gone may be on the other backend. */
+  async #isMoving(): Promise<boolean> {
+    const isMoving = (await fenceOf(this.#runtime)) !== undefined;
+    if (isMoving && !this.#wasMoving) this.#runtime.events.log("warn", {}, MOVING);
+    this.#wasMoving = isMoving;
+    return isMoving;
   }
 
   async #readOutlines(wanted: readonly string[]): Promise<Map<string, JobOutline>> {

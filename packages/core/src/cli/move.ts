@@ -1,0 +1,86 @@
+import { performance } from "node:perf_hooks";
+import { App, RUNTIME } from "../app/app.ts";
+import { parseConfig } from "../app/config.ts";
+import { consoleLogger } from "../app/logger.ts";
+import { Runtime } from "../app/runtime.ts";
+import { ConfigurationError } from "../errors.ts";
+import { LiveWorkersError, MoveError } from "../transfer/errors.ts";
+import { abandonMove } from "../transfer/fence.ts";
+import { type MoveProgress, type MoveSummary, moveJobs } from "../transfer/move.ts";
+import { loadApp } from "./load-app.ts";
+import { formatCount, openDisplay } from "./move-progress.ts";
+
+export interface MoveFlags {
+  readonly config?: string;
+  readonly to?: string;
+  readonly namespace?: string;
+  readonly from?: string;
+  readonly fromNamespace?: string;
+  readonly abandon?: boolean;
+  readonly json?: boolean;
+}
+
+class MoveInterruptedError extends MoveError {
+  static kind = "MoveInterruptedError";
+}
+
+export function exitCodeOf(error: unknown): number {
+  if (error instanceof MoveInterruptedError) return 130;
+  return error instanceof LiveWorkersError ? 2 : 1;
+}
+
+export async function move(flags: MoveFlags): Promise<void> {
+  if (flags.to === undefined && !flags.abandon) {
+    throw new ConfigurationError("Name the target with --to URL, or in the environment variable JOBWRIGHT_MOVE_TO.");
+  }
+  const app = await openSource(flags);
+  const source = app[RUNTIME];
+  // Standard output is for the summary.
+  if (!source.config.hasOwnLogger) source.events.logger = consoleLogger("warn", process.stderr);
+  try {
+    if (!flags.abandon) await carry(source, flags);
+    else {
+      const abandoned = await abandonMove(source);
+      const text = abandoned ? "The move is abandoned on this backend." : "This backend has no unfinished move.";
+      console.log(flags.json ? JSON.stringify({ abandoned }) : text);
+    }
+  } finally {
+    await app.close();
+  }
+}
+
+async function openSource({ config, from, fromNamespace }: MoveFlags): Promise<App> {
+  if (from === undefined && fromNamespace !== undefined) {
+    throw new ConfigurationError("--from-namespace goes with --from. Without it, the source is the app's backend.");
+  }
+  if (from === undefined) return loadApp(config);
+  if (config !== undefined) throw new ConfigurationError("--from and --config both name the source. Remove one.");
+  return new App(new Runtime(parseConfig({ url: from, namespace: fromNamespace }, process.cwd())));
+}
+
+async function carry(source: Runtime, { to = "", namespace, json }: MoveFlags): Promise<void> {
+  const startedAt = performance.now();
+  const stopping = new AbortController();
+  // Only once, so that a second signal ends the process.
+  for (const signal of ["SIGINT", "SIGTERM"]) {
+    process.once(signal, () => stopping.abort(new MoveInterruptedError("Interrupted.")));
+  }
+  const display = json ? undefined : await openDisplay(process.stderr);
+  const onProgress = (progress: MoveProgress) => display?.show(progress);
+  const folder = source.config.address?.options.root ?? process.cwd();
+  let summary: MoveSummary;
+  try {
+    summary = await moveJobs(source, { to, namespace, onProgress, signal: stopping.signal }, folder);
+  } finally {
+    display?.stop();
+  }
+  const durationMs = Math.round(performance.now() - startedAt);
+  console.log(json ? JSON.stringify({ ...summary, durationMs }) : describe(summary, durationMs));
+}
+
+function describe({ jobs, states, records, namespace }: MoveSummary, durationMs: number): string {
+  const plural = (count: number, noun: string) => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+  const parts = Object.entries(states).flatMap(([state, count]) => (count > 0 ? `${formatCount(count)} ${state}` : []));
+  const what = `${plural(jobs, "job")}${parts.length > 0 ? ` (${parts.join(", ")})` : ""} and ${plural(records, "record")}`;
+  return `Moved ${what} to the namespace "${namespace}" in ${(durationMs / 1000).toFixed(1)} s.`;
+}

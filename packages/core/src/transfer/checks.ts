@@ -1,0 +1,73 @@
+import { JOB_STATES } from "../adapter/contract.ts";
+import { newId } from "../enqueue/arrival.ts";
+import { clip } from "../input/show.ts";
+import { parseValue } from "../store/draft.ts";
+import { FIRST_PAGE } from "../store/pages.ts";
+import { LEASE_PREFIX, type LeaseValue } from "../work/lease.ts";
+import { LiveWorkersError, MoveError } from "./errors.ts";
+import { MOVE_PREFIX } from "./fence.ts";
+import type { Shore } from "./ferry.ts";
+
+const LEASES_AT_ONCE = 1000;
+const WORKERS_NAMED = 3;
+const PROBE_LIFE = 600_000;
+
+/** Those whose lease has not run out. */
+export async function liveWorkersOf({ backend }: Shore): Promise<LeaseValue[]> {
+  const live: LeaseValue[] = [];
+  for (let after: string | undefined, more = true; more; ) {
+    const request = { prefix: LEASE_PREFIX, after, limit: LEASES_AT_ONCE };
+    const { now, records } = await backend.call((adapter) => adapter.scan(request));
+    for (const { at, value } of records) {
+      const worker = parseValue<LeaseValue>(value);
+      if (worker && at + worker.lease >= now) live.push(worker);
+    }
+    after = records.at(-1)?.key;
+    more = records.length === LEASES_AT_ONCE;
+  }
+  return live;
+}
+
+export async function refuseLiveWorkers(source: Shore): Promise<void> {
+  const live = await liveWorkersOf(source);
+  if (live.length === 0) return;
+  const names = live.slice(0, WORKERS_NAMED).map(({ pid, host }) => `pid ${pid} on ${clip(String(host), 100)}`);
+  if (live.length > WORKERS_NAMED) names.push("and others");
+  const seconds = Math.ceil(live.reduce((longest, { lease }) => Math.max(longest, lease), 0) / 1000);
+  const [workers, them] = live.length === 1 ? ["1 worker is", "it"] : [`${live.length} workers are`, "them"];
+  throw new LiveWorkersError(
+    `${workers} live on the source (${names.join(", ")}). Stop ${them} first. One that was killed counts as live for up to ${seconds} s.`,
+  );
+}
+
+/** No comparison of URLs could tell, so it writes to one and looks in the other. */
+export async function refuseSameStorage(from: Shore, to: Shore): Promise<void> {
+  const key = `${MOVE_PREFIX}probe/${newId()}`;
+  const write = (value: true | undefined) =>
+    from.channel.submit({ keys: [key], size: 0, apply: (draft) => draft.set(key, value, value && PROBE_LIFE) });
+  await write(true);
+  const { records } = await to.backend.call((adapter) => adapter.read({ keys: [key] }));
+  await write(undefined);
+  if (records.length === 0) return;
+  throw new MoveError("The source and the target are the same storage. Name another backend or another namespace.");
+}
+
+/** A restored dump or a copied file has its own version of each job and batch, and nothing says which is right. */
+export async function refuseCopy(from: Shore, to: Shore): Promise<void> {
+  for (const state of JOB_STATES) {
+    const { jobs } = await from.backend.call((adapter) => adapter.find({ state, limit: FIRST_PAGE }));
+    const [shared] = await storedAmong(to, jobs);
+    if (shared === undefined) continue;
+    throw new MoveError(
+      `The job ${shared} is on both the source and the target, so one seems to be a copy of the other. Move to an empty backend or another namespace.`,
+    );
+  }
+}
+
+/** The ids of those that the backend holds. */
+export async function storedAmong({ backend }: Shore, jobs: readonly { id: string }[]): Promise<Set<string>> {
+  if (jobs.length === 0) return new Set();
+  const ids = jobs.map(({ id }) => id);
+  const found = await backend.call((adapter) => adapter.read({ ids }));
+  return new Set(found.jobs.map(({ id }) => id));
+}

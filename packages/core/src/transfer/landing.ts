@@ -1,0 +1,64 @@
+// A job lands as it was, unless it is ordered. The target may have a line under the same key, so an order's record is
+// not copied: it is built again from the head and then the line, in the changes that store them.
+import type { JobWrite, StoredJob } from "../adapter/contract.ts";
+import { neverDrop, type Slots } from "../features/concurrency/slots.ts";
+import { placeAt } from "../features/line.ts";
+import type { Draft } from "../store/draft.ts";
+import { formatNotes, type Notes, type Order, parseNotes, rewrite } from "../store/notes.ts";
+
+export const ORDER_PREFIX = "order/";
+
+export interface Sequence {
+  readonly id?: string;
+  readonly joined?: number;
+}
+
+export const isInOrderLine = ({ state, owner }: StoredJob) => state === "blocked" && owner.startsWith(ORDER_PREFIX);
+
+/** With `mayBeReturning`, a job's place in line may still be free on the target. */
+export function land(draft: Draft, stored: StoredJob, mayBeReturning: boolean): void {
+  const job = rewrite(stored, stored);
+  const notes = job.notes.includes('"order":') ? parseNotes(job.notes) : {};
+  if (isInOrderLine(stored)) draft.add(asFollower(draft, job, notes, mayBeReturning));
+  else if (notes.order?.isHead) draft.add(asHead(draft, job, notes, notes.order));
+  else draft.add(job);
+}
+
+function asFollower(draft: Draft, job: JobWrite, notes: Notes, keepsRank: boolean): JobWrite {
+  const { id, joined = 0 } = draft.get<Sequence>(job.owner) ?? {};
+  if (id !== undefined) {
+    const rank = keepsRank ? job.rank : Math.max(job.rank, joined);
+    draft.set(job.owner, { id, joined: Math.max(joined, rank + 1) } satisfies Sequence);
+    return { ...job, rank };
+  }
+  // Its head is gone, so nothing would ever wake it.
+  draft.set(job.owner, { id: job.id } satisfies Sequence);
+  if (!notes.order) return rewrite(job, { state: "ready" });
+  const { at = 0, priority, rank } = notes.order.place ?? {};
+  const order = { ...notes.order, isHead: true, place: undefined } as const;
+  return rewrite(job, { ...placeAt(draft, at), priority, rank }, formatNotes({ ...notes, order }));
+}
+
+function asHead(draft: Draft, job: JobWrite, notes: Notes, order: Order): JobWrite {
+  const { id, joined = 0 } = draft.get<Sequence>(order.line) ?? {};
+  if (id === undefined) draft.set(order.line, { id: job.id } satisfies Sequence);
+  if (id === undefined || id === job.id) return job;
+  order.isHead = undefined;
+  // It joins the line if it is retried.
+  if (job.state === "dead") return { ...job, notes: formatNotes(notes) };
+  giveUpTurns(draft, notes);
+  order.place = { priority: job.priority, rank: job.rank, at: job.state === "scheduled" ? (job.at ?? 0) : 0 };
+  draft.set(order.line, { id, joined: joined + 1 } satisfies Sequence);
+  return rewrite(job, { state: "blocked", owner: order.line, priority: 0, rank: joined }, formatNotes(notes));
+}
+
+/** The job ahead of it in its order may need the same slot. */
+function giveUpTurns(draft: Draft, { limits = [], rates = [] }: Notes): void {
+  for (const rate of rates) rate.hasTurn = undefined;
+  for (const limit of limits) {
+    // With a record here, the source's holders do not keep their slots.
+    if (limit.held && !draft.get(limit.line)) draft.set(limit.line, { holders: {} } satisfies Slots);
+    delete limit.held;
+  }
+  neverDrop(limits);
+}
