@@ -93,12 +93,13 @@ export class Codec {
     /** Only their ids are stored, so what hangs from them adds no depth. */
     const records: unknown[] = [];
     let lastSpecial: Special | Unstorable | undefined;
+    let sizeError: SerializationError | undefined;
+    const tooLarge = () => (sizeError = this.#tooLarge(name, isArguments));
     const $ = (value: unknown) => {
       // Counted on the way, so that something huge is refused before it is copied.
       leastSize += leastSizeOf(value);
       // A view's bytes are added when its buffer or its text comes by.
-      if (leastSize + (ArrayBuffer.isView(value) ? value.byteLength : 0) > this.#maxSize)
-        throw this.#tooLarge(name, isArguments);
+      if (leastSize + (ArrayBuffer.isView(value) ? value.byteLength : 0) > this.#maxSize) throw tooLarge();
       // devalue offers what this function returns straight back to it.
       if (value === args || value === lastSpecial) return undefined;
       if (Object(value) !== value && typeof value !== "symbol") return undefined;
@@ -110,13 +111,13 @@ export class Codec {
     };
     try {
       const payload = stringify(args, { $ });
-      if (payload.length * 3 > this.#maxSize && Buffer.byteLength(payload) > this.#maxSize)
-        throw this.#tooLarge(name, isArguments);
+      if (payload.length * 3 > this.#maxSize && Buffer.byteLength(payload) > this.#maxSize) throw tooLarge();
       if (objects > DEEPEST && isDeeperThan(DEEPEST, args, new Set(records))) throw new RangeError("call stack");
       if (lastSpecial) parse(payload, { $: refuseCycle });
       return payload;
     } catch (error) {
-      if (error instanceof SerializationError) throw error;
+      // One that a serializer threw may quote the value.
+      if (error instanceof SerializationError && (!isSecret || error === sizeError)) throw error;
       const reason = explain(error, isArguments, isSecret);
       throw new SerializationError(`${subjectOf(name, isArguments)} cannot be stored: ${reason}`, {
         // A DevalueError holds the arguments, which do not belong in logs.
@@ -188,11 +189,11 @@ function explain(error: unknown, isArguments: boolean, isSecret: boolean): strin
   const { value, path } = error as DevalueError & { value: unknown };
   const place = isArguments ? `arguments${path}` : `value${path.slice("[0]".length)}`;
   const remedy = value instanceof Unstorable ? value.remedy : undefined;
-  return `${isSecret ? "one part" : clip(place, 210)} is ${describe(value)}. ${remedy ?? "Pass plain data or an id, or add a serializer with configure({ serializers })"}.`;
+  return `${isSecret ? "one part" : clip(place, 210)} is ${describe(value, isSecret)}. ${remedy ?? "Pass plain data or an id, or add a serializer with configure({ serializers })"}.`;
 }
 
-function describe(value: unknown): string {
-  if (value instanceof Unstorable) return value.description;
+function describe(value: unknown, isSecret: boolean): string {
+  if (value instanceof Unstorable) return value.description + (isSecret ? "" : value.detail);
   if (typeof value !== "object" || value === null) return `a ${typeof value}`;
   const name = classNameOf(value);
   return name && name !== "Object" ? `an instance of ${name}` : "an object with symbol keys, a then() or a prototype";

@@ -24,20 +24,38 @@ export function parseArguments(
   return result instanceof Promise ? result.then(unwrap) : unwrap(result);
 }
 
+const keyOf = (part: PropertyKey | StandardSchemaV1.PathSegment) => String(typeof part === "object" ? part.key : part);
+
 function describeIssue({ path = [], message }: StandardSchemaV1.Issue): string {
-  const where = path.map((part) => String(typeof part === "object" ? part.key : part)).join(".");
+  const where = path.map(keyOf).join(".");
   return clip(where ? `${where}: ${message}` : message, 300);
 }
 
+type Result = StandardSchemaV1.Result<unknown>;
+
 /** For an encrypted job. An issue's message may quote the value, and its path the keys of the data. */
 export function discreet(schema: StandardSchemaV1): StandardSchemaV1 {
-  const hide = (result: StandardSchemaV1.Result<unknown>): StandardSchemaV1.Result<unknown> =>
-    result.issues
-      ? { issues: result.issues.map(({ path }) => ({ path: path?.slice(0, 1), message: "not valid" })) }
-      : result;
+  const hide = (result: Result): Result => {
+    if (!result.issues) return result;
+    const fields = requiredFieldsOf(schema);
+    const paths = result.issues.map(({ path = [] }) => path.slice(0, 1).filter((part) => fields.has(keyOf(part))));
+    return { issues: paths.map((path) => ({ path, message: "not valid" })) };
+  };
   const validate = (value: unknown) => {
     const result = schema["~standard"].validate(value);
     return result instanceof Promise ? result.then(hide) : hide(result);
   };
   return { "~standard": { version: 1, vendor: "jobwright", validate } };
+}
+
+/** Even a top-level key may be data, as in a record by e-mail address. One that an empty object lacks is the schema's own. */
+function requiredFieldsOf(schema: StandardSchemaV1): Set<string> {
+  try {
+    const result = schema["~standard"].validate({});
+    if (result instanceof Promise) result.catch(() => {});
+    else return new Set(result.issues?.flatMap(({ path = [] }) => path.slice(0, 1).map(keyOf)));
+  } catch {
+    // Then no field is named.
+  }
+  return new Set();
 }

@@ -10,8 +10,11 @@ import type { Serializers } from "./serializers.ts";
 export class Unstorable {
   readonly description: string;
   readonly remedy: string | undefined;
+  /** Ends the description, unless the value is a secret. */
+  readonly detail: string;
 
-  constructor(description: string, remedy?: string) {
+  constructor(description: string, remedy?: string, detail = "") {
+    this.detail = detail;
     this.description = description;
     this.remedy = remedy;
   }
@@ -56,8 +59,9 @@ export function toSpecial(
   if (tag.split(".").at(-1) !== name) return new Unstorable(`an instance of ${name || "an unnamed class"}`);
   if (ArrayBuffer.isView(value)) return copyOfPart(value);
   const extra = Object.keys(value).at(-1);
-  if (extra !== undefined && !/^\d+$/.test(extra)) return new Unstorable(`a ${name} with a property ${show(extra)}`);
-  return undefined;
+  // A number too large for an index is a property like any other.
+  if (extra === undefined || (/^\d+$/.test(extra) && Number(extra) < (value as unknown[]).length)) return undefined;
+  return new Unstorable(`a ${name} with a property`, undefined, ` ${show(extra)}`);
 }
 
 function copyOfPart(view: ArrayBufferView): Special | undefined {

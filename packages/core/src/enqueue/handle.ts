@@ -52,7 +52,7 @@ export class JobHandle<C extends AnyJob = AnyJob> {
 
   /** What the job last gave to `this.progress()`, for as long as the job is stored. */
   async progress(): Promise<unknown> {
-    return (await new JobsAdmin(this.#runtime).get(this.id))?.progress;
+    return (await new JobsAdmin(this.#runtime).reveal(this.id))?.progress;
   }
 
   /** Says whether there was a job to cancel. If it is running, its `signal` aborts. */

@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { join } from "node:path";
 import { inspect } from "node:util";
-import { configure, DeserializationError, memory } from "@jobwright/core";
+import { configure, DeserializationError, memory, SerializationError } from "@jobwright/core";
 import Database from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
@@ -65,6 +65,7 @@ test("the plain text is in nothing that is stored, logged, announced or listed",
   await app.work();
   expect(await job.result()).toEqual({ card: SECRET });
   expect(seen).toEqual([SECRET, SECRET, SECRET]);
+  expect(await job.progress()).toBe(SECRET);
 
   const details = await app.jobs.get(job.id);
   expect(details).toMatchObject({ encrypted: true, arguments: undefined, progress: undefined });
@@ -101,11 +102,18 @@ test("Jobwright's own errors about the arguments do not quote them", async () =>
   const quoting = z.object({ card: z.string().refine(() => false, { error: ({ input }) => `bad ${input}` }) });
   const cases = [
     [secretJob((job) => (job.args = quoting)), { card: SECRET }, "card: not valid"],
+    [secretJob((job) => (job.args = z.record(z.string(), z.int()))), { [SECRET]: "one" }, "schema: not valid"],
+    [secretJob(), Object.assign([], { [SECRET]: 1 }), "Array with a property."],
+    [secretJob(), Object.assign([], { 4111111111111111: 1 }), "Array with a property."],
+    [secretJob(), new Declined(SECRET), "a serializer, a reference or a getter threw"],
     [secretJob(), new Map([[SECRET, () => {}]]), "is a function"],
     [secretJob((job) => job.uniqueBy((card) => [card, null])), SECRET, "something that is no key"],
     [secretJob((job) => job.limitsRate({ to: 1, per: "1s", cost: (card) => card })), SECRET, "out of range"],
   ];
-  start([], { encryption });
+  const serialize = ({ message }) => {
+    throw new SerializationError(message);
+  };
+  start([], { encryption, serializers: [{ name: "declined", type: Declined, serialize, deserialize() {} }] });
   for (const [type, argument, message] of cases) {
     const error = await rejection(type.performLater(argument));
     expect(error.message).toContain(message);
