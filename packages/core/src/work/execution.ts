@@ -1,6 +1,7 @@
 import type { StoredJob } from "../adapter/contract.ts";
 import { infoOf } from "../app/events.ts";
 import type { Runtime } from "../app/runtime.ts";
+import { inRuntime, outsideTransaction } from "../app/shared.ts";
 import { inContext, type Stores } from "../arguments/context.ts";
 import { isSealed } from "../arguments/keyring.ts";
 import { isLookupFailure } from "../arguments/references.ts";
@@ -73,6 +74,11 @@ export class Execution extends Run {
 
   get saved(): Notes {
     return this.notes;
+  }
+
+  /** The signal's listeners are the job's code, and must not run in the context of whoever cancels or stops it. */
+  interrupt(reason: Error): void {
+    outsideTransaction(() => inRuntime(this.runtime, () => inContext(this.stores, () => super.interrupt(reason))));
   }
 
   save(changes: Notes): Promise<boolean> {

@@ -131,3 +131,22 @@ test("an object with getStore and run can carry a part of a store", async () => 
 test.each([[tenant], [[tenant]], [{ tenant: {} }], ["tenant"]])("a bad context is refused: %#", (bad) => {
   expect(() => start([], { context: bad })).toThrow(/AsyncLocalStorage/);
 });
+
+test("a signal's listeners have the job's context and app, whoever cancels the job or stops its worker", async () => {
+  const [running, seen] = [[], []];
+  const Cleanup = jobClass();
+  const Slow = jobClass(undefined, (job) => {
+    const cleanUp = () => seen.push(tenant.getStore()) && Cleanup.set({ wait: "1h" }).performLater();
+    return new Promise((resolve) => running.push(job.signal.addEventListener("abort", () => resolve(cleanUp()))));
+  });
+  const { app } = start([Slow], { context, shutdownTimeout: "100ms" });
+  const [first] = await Promise.all(["a", "b"].map((name) => tenant.run(name, () => Slow.performLater())));
+  const other = start([]);
+  const worker = await app.work();
+  await until(() => expect(running).toHaveLength(2));
+  await tenant.run("canceller", () => first.cancel());
+  await until(() => expect(seen).toHaveLength(1));
+  await tenant.run("stopper", () => worker.stop());
+  expect(seen).toEqual(["a", "b"]);
+  expect(await other.count()).toBe(0);
+});
