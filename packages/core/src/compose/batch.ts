@@ -92,6 +92,7 @@ export class Producer {
       onSeal?.(draft);
       return undefined;
     });
+    await this.#runtime.test?.afterEnqueue();
   }
 
   async #open(joins: number | undefined): Promise<void> {

@@ -36,6 +36,11 @@ export class JobTable {
   readonly #byId = new Map<string, StoredJob>();
   readonly #byState = perState<Index>((state) => new BTree(undefined, ORDERS[state]));
   readonly #tallies = new Map<string, Tally>();
+  readonly #onWrite: ((job: StoredJob) => void) | undefined;
+
+  constructor(onWrite?: (job: StoredJob) => void) {
+    this.#onWrite = onWrite;
+  }
 
   get(id: string): StoredJob | undefined {
     return this.#byId.get(id);
@@ -53,6 +58,7 @@ export class JobTable {
     const tally = this.#tallies.get(job.queue) ?? perState(() => 0);
     tally[job.state]++;
     this.#tallies.set(job.queue, tally);
+    this.#onWrite?.(job);
   }
 
   delete(id: string): void {

@@ -32,8 +32,13 @@ interface Contents {
  */
 export class MemoryStore {
   readonly watchers = new Set<(queues: readonly string[]) => void>();
-  readonly #jobs = new JobTable();
+  readonly #jobs: JobTable;
   readonly #records = new RecordTable();
+
+  /** `onWrite` hears of each job that is added or changed. */
+  constructor(onWrite?: (job: StoredJob) => void) {
+    this.#jobs = new JobTable(onWrite);
+  }
 
   /** About how many bytes its jobs and records would take if they were written out. */
   get size(): number {

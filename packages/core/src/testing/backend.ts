@@ -5,7 +5,7 @@ import { parseNotes } from "../store/notes.ts";
 import type { Clock } from "./clock.ts";
 
 /** Chooses what claims get, in place of the backend's own order. */
-export type Chooser = (waiting: readonly StoredJob[], limit: number) => StoredJob[];
+export type Chooser = (claim: Claim) => StoredJob[];
 
 /** Two kinds of record count on time passing by itself, which a test's does not. */
 function forStillClock(change: Change): Change {
@@ -23,7 +23,9 @@ export class TestBackend {
   /** Goes up whenever an exchange has something to write or claim. */
   version = 0;
   chooser: Chooser | undefined;
-  readonly #store = new MemoryStore();
+  /** Each form that a job has had, so that a chooser need look only at what is new. */
+  readonly written: StoredJob[] = [];
+  readonly #store = new MemoryStore((job) => this.written.push(job));
   readonly #clock: Clock;
   readonly #onReleased: (job: StoredJob) => void;
 
@@ -78,11 +80,9 @@ export class TestBackend {
     return job?.state === "blocked" && parseNotes(job.notes).hold !== undefined;
   }
 
-  #claimChosen({ worker, stamp, limit, except }: Claim, chooser: Chooser): StoredJob[] {
-    const waiting = this.jobs.filter(
-      ({ state, queue }) => (state === "ready" || state === "scheduled") && !except?.includes(queue),
-    );
-    const jobs = chooser(waiting, limit).map((job): StoredJob => ({ ...job, state: "running", owner: worker, stamp }));
+  #claimChosen(claim: Claim, chooser: Chooser): StoredJob[] {
+    const { worker, stamp } = claim;
+    const jobs = chooser(claim).map((job): StoredJob => ({ ...job, state: "running", owner: worker, stamp }));
     this.#store.restore({ jobs, records: [] });
     return jobs;
   }

@@ -83,7 +83,6 @@ export class Sandbox implements TestParts {
     this.app = new App(this.runtime);
     if (settings.inline) this.inlinePlans.push({ selection: new Selection(this, { dueBy: Number.POSITIVE_INFINITY }) });
     this.#listen(settings.app?.[OWN].events);
-    this.#watchBatches();
     this.#leave = this.#enter();
   }
 
@@ -156,18 +155,9 @@ export class Sandbox implements TestParts {
     if (appEvents) for (const name of FORWARDED) events.on(name, (...args) => appEvents.emit(name, ...args));
   }
 
-  /** A batch's enqueue ends with the change that seals it. */
-  #watchBatches(): void {
-    const { channel } = this.runtime;
-    const submit = channel.submit.bind(channel);
-    channel.submit = async (step) => {
-      const result = await submit(step);
-      if ("keys" in step && step.keys.some((key) => key.startsWith("producer/"))) await this.afterEnqueue();
-      return result;
-    };
-  }
-
   #record(stored: StoredJob): void {
     this.history.add({ ...testJobOf(stored, this.runtime.config.codec), enqueuedAt: new Date(this.clock.now()) });
+    // Its place in the history decides whether and when a selection takes it.
+    this.backend.written.push(stored);
   }
 }

@@ -1,5 +1,6 @@
-import type { StoredJob } from "../adapter/contract.ts";
+import type { Claim, StoredJob } from "../adapter/contract.ts";
 import { compareTurns } from "../adapter/order.ts";
+import { BTree } from "../memory/btree.ts";
 import type { JobTest } from "./criteria.ts";
 import { testJobOf } from "./history.ts";
 import type { Sandbox } from "./sandbox.ts";
@@ -14,11 +15,22 @@ export interface SelectionRules {
   readonly once?: boolean;
 }
 
+interface Candidate {
+  readonly job: StoredJob;
+  /** Its place among the enqueues, where that is the order. */
+  readonly number: number;
+}
+
+const inTurn = (a: Candidate, b: Candidate) => a.number - b.number || compareTurns(a.job, b.job);
+
 /** Which of the waiting jobs a test wants to be run. */
 export class Selection {
   readonly #sandbox: Sandbox;
   readonly #rules: SelectionRules;
-  readonly #passes = new WeakMap<StoredJob, boolean>();
+  /** Jobs that were wanted when they were written. Each is checked again as its turn comes. */
+  readonly #candidates = new BTree<Candidate, Candidate>(undefined, inTurn);
+  /** How many of the backend's writes have been looked at, and which queues were paused then. */
+  #seen: { writes: number; paused: string } | undefined;
   /** Taken, and not run since: a limit has put them off, and would do so again and again. */
   readonly #putOff = new Set<string>();
   readonly #performed = new Set<string>();
@@ -28,14 +40,16 @@ export class Selection {
     this.#rules = rules;
   }
 
-  choose(waiting: readonly StoredJob[], limit: number): StoredJob[] {
-    const { history } = this.#sandbox;
-    const byEnqueue = (a: StoredJob, b: StoredJob) => history.numberOf(a.id) - history.numberOf(b.id);
-    const order = this.#rules.dueBy === undefined ? compareTurns : byEnqueue;
-    const chosen = waiting
-      .filter((job) => this.#wants(job))
-      .sort(order)
-      .slice(0, limit);
+  choose({ limit, except }: Claim): StoredJob[] {
+    this.#gather(except);
+    const chosen: StoredJob[] = [];
+    while (chosen.length < limit) {
+      const next = this.#candidates.minKey();
+      if (!next) break;
+      const { job, number } = this.#candidates.get(next) as Candidate;
+      this.#candidates.delete(next);
+      if (number === this.#numberOf(job) && this.#wants(job, except)) chosen.push(job);
+    }
     for (const { id } of chosen) this.#putOff.add(id);
     return chosen;
   }
@@ -46,14 +60,28 @@ export class Selection {
     if (!hasFailedTest) this.#putOff.delete(id);
   }
 
-  #wants(job: StoredJob): boolean {
-    const { filter, includes, dueBy, once } = this.#rules;
-    if (job.state === "scheduled" && (dueBy === undefined || this.#putOff.has(job.id))) return false;
-    if (job.at > (dueBy ?? job.at) || (once && this.#performed.has(job.id)) || includes?.(job.id) === false)
-      return false;
-    if (!filter) return true;
-    const passes = this.#passes.get(job) ?? filter(testJobOf(job, this.#sandbox.runtime.config.codec));
-    this.#passes.set(job, passes);
-    return passes;
+  #gather(except: Claim["except"]): void {
+    const { backend, runtime } = this.#sandbox;
+    const { filter } = this.#rules;
+    const paused = JSON.stringify(except);
+    const fresh = this.#seen?.paused === paused ? backend.written.slice(this.#seen.writes) : backend.jobs;
+    for (const job of new Set(fresh)) {
+      if (!this.#wants(job, except) || filter?.(testJobOf(job, runtime.config.codec)) === false) continue;
+      const candidate = { job, number: this.#numberOf(job) };
+      this.#candidates.set(candidate, candidate);
+    }
+    this.#seen = { writes: backend.written.length, paused };
+  }
+
+  #numberOf({ id }: StoredJob): number {
+    return this.#rules.dueBy === undefined ? 0 : this.#sandbox.history.numberOf(id);
+  }
+
+  #wants(job: StoredJob, except: Claim["except"]): boolean {
+    const { includes, dueBy, once } = this.#rules;
+    const isEarly = job.state === "scheduled" && dueBy !== undefined && !this.#putOff.has(job.id);
+    if (job.state !== "ready" && !isEarly) return false;
+    if (this.#sandbox.backend.job(job.id) !== job || except.includes(job.queue)) return false;
+    return job.at <= (dueBy ?? job.at) && !(once && this.#performed.has(job.id)) && includes?.(job.id) !== false;
   }
 }

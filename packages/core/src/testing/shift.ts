@@ -36,9 +36,9 @@ export class Shift extends Observer {
     const end = until?.() ?? 0;
     backend.chooser =
       selection &&
-      ((waiting, limit) => {
+      ((claim) => {
         try {
-          return selection.choose(waiting, limit);
+          return selection.choose(claim);
         } catch (error) {
           // To the worker, a predicate's error would be an outage to wait out.
           failures.add(error);

@@ -62,4 +62,5 @@ async function enqueueRerun(run: Run, args: unknown[], rerun: Rerun, verdict: Ve
   const job = await prepare(runtime, next, { ...notesAfter(runtime, verdict, {}), steps });
   const carrier = carrierOf(run.definition.jobClass, run.settings.tx);
   await (carrier ? carrier.carry(runtime, [job]) : storeJob(runtime, job));
+  await runtime.test?.afterEnqueue();
 }
