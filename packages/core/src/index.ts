@@ -59,5 +59,7 @@ export type { Duration } from "./input/duration.ts";
 export { memory } from "./memory/adapter.ts";
 export type { RecurringTask } from "./recurring/task.ts";
 export { enqueueAfterCommit } from "./transactions/after-commit.ts";
+export { LiveWorkersError, MoveError } from "./transfer/errors.ts";
+export type { MoveOptions, MoveProgress, MoveSummary } from "./transfer/move.ts";
 export type { PoolOptions, WorkerOptions } from "./work/pool.ts";
 export type { EmbeddedWorker } from "./work/worker.ts";

@@ -7,6 +7,7 @@ import { WorkersAdmin } from "../admin/workers.ts";
 import { ConfigurationError } from "../errors.ts";
 import { checkFunction, parseBoolean } from "../input/options.ts";
 import { callerFolder } from "../input/project.ts";
+import type { MoveOptions, MoveSummary } from "../transfer/move.ts";
 import { parsePool, refuseProcessOptions, type WorkerOptions } from "../work/pool.ts";
 import { type EmbeddedWorker, Worker } from "../work/worker.ts";
 import { type Options, parseConfig } from "./config.ts";
@@ -122,6 +123,13 @@ export class App {
     if (this.#closing) throw new ConfigurationError("This app has been closed. Call configure() for a new one.");
     await this.#runtime.backend.migrate();
     await this.#runtime.outbox?.backend.migrate();
+  }
+
+  /** Carries all jobs and their state to another backend, as `jobwright move` does. */
+  async move(options: MoveOptions): Promise<MoveSummary> {
+    const folder = callerFolder();
+    const { moveJobs } = await import("../transfer/move.ts");
+    return moveJobs(this.#runtime, options, folder);
   }
 
   /** Stops this app's workers, waits for enqueues under way, and releases its connections. */

@@ -62,6 +62,7 @@ export interface Config {
   readonly adapter: Adapter;
   /** What another thread needs to open the same backend, if a URL names it. */
   readonly address: Address | undefined;
+  readonly namespace: string | undefined;
   readonly redact: (text: string) => string;
   readonly outbox: Pick<Config, "adapter" | "redact"> | undefined;
   readonly registry: Registry;
@@ -143,6 +144,7 @@ export function parseConfig(options: Options, folder: string): Config {
     logger,
     hasOwnLogger: options.logger !== undefined,
     fullQueueName,
+    namespace: options.namespace ?? undefined,
     redact: redactorFor(options.url),
     ...chooseAdapter(options, folder),
     outbox: parseOutbox(options, folder),

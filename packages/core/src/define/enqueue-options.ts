@@ -17,7 +17,7 @@ export interface EnqueueOptions {
 
 export interface SetOptions extends EnqueueOptions {
   /** The application's open transaction. The job exists exactly if that commits. */
-  tx?: object | null;
+  tx?: object | null | undefined;
 }
 
 /** Checked options, with times in milliseconds. */

@@ -1,5 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { CallerRow, Script, SqlDialect } from "../adapter/caller.ts";
+import { causesOf } from "../app/trace.ts";
+import { messageOf } from "../errors.ts";
 
 const SETTING = "jobwright.held";
 const TABLE = "jobwright_held";
@@ -41,9 +43,10 @@ export class Markers {
     let rows: CallerRow[];
     try {
       rows = yield { sql: `select current_setting('${SETTING}', true) as marker` };
-    } catch {
+    } catch (error) {
       // After any error Postgres turns the commit into a rollback, without saying so.
-      return [];
+      if (causesOf(error).some(isAborted)) return [];
+      throw error;
     }
     const markers: number[] = [];
     for (let marker = markerIn(rows[0]); marker !== undefined; marker = this.#previous.get(marker))
@@ -64,5 +67,8 @@ export class Markers {
     return { sql: `create temporary table if not exists ${TABLE} (owner char(16), marker integer)${engine}` };
   }
 }
+
+/** Prisma has a code of its own, and quotes this one in its message. */
+const isAborted = (error: unknown) => `${(error as { code?: unknown })?.code} ${messageOf(error)}`.includes("25P02");
 
 const markerIn = (row: CallerRow | undefined) => (row?.marker ? Number(row.marker) : undefined);

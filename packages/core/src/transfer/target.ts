@@ -13,12 +13,12 @@ export interface Target extends Shore {
 
 /** Connects to the backend that the URL names, and brings its storage up to date as the app would. */
 export async function openTarget(config: Config, url: unknown, typed: unknown, folder: string): Promise<Target> {
-  if (typed === undefined && !config.address && config.adapter.capabilities.multiProcess) {
+  if ((typed ?? config.namespace) === undefined && !config.address && config.adapter.capabilities.multiProcess) {
     throw new ConfigurationError(
       `The app is configured with an adapter, whose namespace cannot be seen. Name the target's with --namespace. The default one is "jobwright".`,
     );
   }
-  const namespace = parseNamespace(typed ?? config.address?.options.namespace);
+  const namespace = parseNamespace(typed ?? config.namespace);
   let backend: Backend | undefined;
   try {
     const { adapter } = adapterFromUrl(url, namespace, folder);
