@@ -1,6 +1,7 @@
 import { compareText } from "../adapter/order.ts";
 import type { Runtime } from "../app/runtime.ts";
 import { inRuntime } from "../app/shared.ts";
+import { inContext } from "../arguments/context.ts";
 import { enqueueRun } from "../enqueue/enqueue.ts";
 import { JobHandle } from "../enqueue/handle.ts";
 import { ConfigurationError } from "../errors.ts";
@@ -103,7 +104,12 @@ export class RecurringAdmin {
   }
 
   /** Enqueues the task's job, even while it is paused. Its schedule is not affected. */
-  async runNow(typed: string): Promise<JobHandle> {
+  runNow(name: string): Promise<JobHandle> {
+    // Like any other tick, it is nobody's request.
+    return inContext(undefined, () => this.#runNow(name));
+  }
+
+  async #runNow(typed: string): Promise<JobHandle> {
     const name = parseTaskName(typed);
     const runtime = this.#runtime;
     const { now, records } = await runtime.backend.call((adapter) => adapter.read({ keys: [keyOfTask(name)] }));

@@ -10,15 +10,6 @@ import { classNameOf, fromSpecial, type RecordFor, type Special, toSpecial, Unst
 const DEEPEST = 200;
 const CYCLE = "a value with a serializer or a __proto__ key refers to itself. Remove the cycle.";
 
-const SEAL_FOR = Symbol.for("jobwright.sealFor");
-type Confidential = { readonly [SEAL_FOR]: string; readonly value: unknown };
-
-/** Marks a value to be encrypted for this job name, on its way to `encodeValue` through code that need not know. */
-export const confidential = (value: unknown, jobName: string): Confidential => ({ [SEAL_FOR]: jobName, value });
-
-const isConfidential = (value: unknown): value is Confidential =>
-  typeof value === "object" && value !== null && SEAL_FOR in value;
-
 interface Parts {
   readonly serializers: Serializers;
   readonly references: References;
@@ -48,9 +39,8 @@ export class Codec {
   }
 
   /** For a result, a cursor, progress or a context. `what` begins a sentence about it. */
-  encodeValue(value: unknown, what: string): string {
-    if (isConfidential(value)) return this.#write([value.value], what, false, value[SEAL_FOR]);
-    return this.#write([value], what, false, undefined);
+  encodeValue(value: unknown, what: string, sealFor?: string): string {
+    return this.#write([value], what, false, sealFor);
   }
 
   /** Text that is not encrypted passes. */

@@ -160,9 +160,7 @@ export abstract class Job extends Declaring {
    * It throws if the job is no longer this worker's. `result` is kept in case `perform` never gets to return.
    */
   finishIn(tx: object, ...result: [result?: unknown]): Promise<void> {
-    const run = startedRunOf(this, "finishIn");
-    const guarded = result.map((value) => run.guarded(value));
-    return finishIn(run, tx, guarded);
+    return finishIn(startedRunOf(this, "finishIn"), tx, result);
   }
 
   /** In an enqueue callback: changes the options that the job is stored with. */

@@ -1,6 +1,5 @@
 import type { JobWrite } from "../adapter/contract.ts";
 import type { Runtime } from "../app/runtime.ts";
-import { confidential } from "../arguments/codec.ts";
 import type { Continuation } from "../continuation/continuation.ts";
 import { JobwrightError } from "../errors.ts";
 import { parsePriority, parseQueueName } from "../input/names.ts";
@@ -102,15 +101,11 @@ export class Run {
     lendingTo(this, () => this.#controller?.abort(reason));
   }
 
-  /** The value as the codec is to be given it. `performNow` needs no key until it stores a job. */
-  guarded(value: unknown): unknown {
-    const seals = this.isEncrypted && (this.saved || this.runtime?.config.keyring.hasKeys);
-    return seals ? confidential(value, this.storedName) : value;
-  }
-
   /** Undefined with no app. `what` begins a sentence about the value. */
   encodeValue(value: unknown, what: string): string | undefined {
-    return this.runtime?.config.codec.encodeValue(this.guarded(value), what);
+    // `performNow` needs no key until it stores a job.
+    const seals = this.isEncrypted && (this.saved || this.runtime?.config.keyring.hasKeys);
+    return this.runtime?.config.codec.encodeValue(value, what, seals ? this.storedName : undefined);
   }
 
   /** Reads a payload, or a list of one stored value. A promise only if there are records to load. */

@@ -5,6 +5,7 @@ import type { Runtime } from "../app/runtime.ts";
 import type { Run } from "../define/run.ts";
 import { newId } from "../enqueue/arrival.ts";
 import { CancelledError, ConfigurationError, InterruptedError, JobStateError } from "../errors.ts";
+import type { Draft } from "../store/draft.ts";
 import { formatNotes, type Notes, parseNotes } from "../store/notes.ts";
 import { NO_CRASHES } from "../work/crashes.ts";
 import type { Execution } from "../work/execution.ts";
@@ -43,7 +44,7 @@ function* mark(execution: Execution, client: Client, result: readonly unknown[])
       "finishIn needs a transaction in the queue's own database, and this one is not. Keep the queue there, or make the job idempotent.",
     );
   }
-  const kept = result.length > 0 ? runtime.config.codec.encodeValue(result[0], "The result") : NO_RESULT;
+  const kept = result.length > 0 ? execution.encodeValue(result[0], "The result") : NO_RESULT;
   // From here the job's row is locked, and a checkpoint would hold up all of its worker's writes.
   const writing = execution.stopSaving();
   // On SQLite, a checkpoint that is under way may be waiting for this very transaction.
@@ -58,11 +59,17 @@ function* mark(execution: Execution, client: Client, result: readonly unknown[])
 /** Waits for a run's transactions to end. Resolves to the job as it is stored, if one of them has committed its mark. */
 export async function findFinished({ runtime, finishing, stored }: Execution): Promise<StoredJob | undefined> {
   await finishing;
+  const isMarked = (job: unknown): job is StoredJob =>
+    (job as StoredJob)?.owner === stored.owner && isDone(job as StoredJob);
+  // Usually it has committed, and on the channel many runs share the read that says so.
+  const look = { keys: [], size: 0, apply: (draft: Draft) => draft.job(stored.id) };
+  const seen = await runtime.channel.submit(look).catch(() => undefined);
+  if (isMarked(seen)) return seen;
   for (;;) {
     try {
       if ((await pinnedAmong(runtime, [stored])).size === 0) {
         const [job] = (await runtime.backend.call((adapter) => adapter.read({ ids: [stored.id] }))).jobs;
-        return job?.owner === stored.owner && isDone(job) ? job : undefined;
+        return isMarked(job) ? job : undefined;
       }
       await sleep(LOOK_PAUSE);
     } catch (error) {

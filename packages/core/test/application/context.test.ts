@@ -150,3 +150,12 @@ test("a signal's listeners have the job's context and app, whoever cancels the j
   expect(seen).toEqual(["a", "b"]);
   expect(await other.count()).toBe(0);
 });
+
+test("a recurring task that is run by hand has no context, like its ticks", async () => {
+  const { seen, Note } = recorder();
+  const { app } = start([Note], { context });
+  await app.recurring.add("yearly", { schedule: "@yearly", job: Note.build("tick") });
+  await tenant.run("admin", () => app.recurring.runNow("yearly"));
+  await app.drain();
+  expect(seen).toStrictEqual({ tick: undefined });
+});
