@@ -1,9 +1,11 @@
 import { performance } from "node:perf_hooks";
+import { JOB_STATES } from "../adapter/contract.ts";
 import { App, RUNTIME } from "../app/app.ts";
 import { parseConfig } from "../app/config.ts";
 import { consoleLogger } from "../app/logger.ts";
 import { Runtime } from "../app/runtime.ts";
 import { ConfigurationError } from "../errors.ts";
+import { parseNamespace } from "../input/names.ts";
 import { LiveWorkersError, MoveError } from "../transfer/errors.ts";
 import { abandonMove } from "../transfer/fence.ts";
 import { type MoveProgress, type MoveSummary, moveJobs } from "../transfer/move.ts";
@@ -38,8 +40,10 @@ export async function move(flags: MoveFlags): Promise<void> {
   // Standard output is for the summary.
   if (!source.config.hasOwnLogger) source.events.logger = consoleLogger("warn", process.stderr);
   try {
-    if (!flags.abandon) await carry(source, flags);
-    else {
+    if (!flags.abandon) {
+      if (flags.from !== undefined) await refuseUnused(source);
+      await carry(source, flags);
+    } else {
       const abandoned = await abandonMove(source);
       const text = abandoned ? "The move is abandoned on this backend." : "This backend has no unfinished move.";
       console.log(flags.json ? JSON.stringify({ abandoned }) : text);
@@ -56,6 +60,17 @@ async function openSource({ config, from, fromNamespace }: MoveFlags): Promise<A
   if (from === undefined) return loadApp(config);
   if (config !== undefined) throw new ConfigurationError("--from and --config both name the source. Remove one.");
   return new App(new Runtime(parseConfig({ url: from, namespace: fromNamespace }, process.cwd())));
+}
+
+/** A mistyped URL or a forgotten namespace would pass for success. A source that a move has emptied keeps a record. */
+async function refuseUnused({ backend, config }: Runtime): Promise<void> {
+  const { records } = await backend.call((adapter) => adapter.scan({ prefix: "", limit: 1 }));
+  if (records.length > 0) return;
+  const { queues } = await backend.call((adapter) => adapter.count());
+  if (queues.some((queue) => JOB_STATES.some((state) => queue[state] > 0))) return;
+  throw new MoveError(
+    `The source has nothing in the namespace "${parseNamespace(config.address?.options.namespace)}", and no move has emptied it. Check --from and --from-namespace.`,
+  );
 }
 
 async function carry(source: Runtime, { to = "", namespace, json }: MoveFlags): Promise<void> {

@@ -11,6 +11,9 @@ export const MOVE_PREFIX = "move/";
 export const MOVE_MANIFEST_PREFIX = `${MOVE_PREFIX}from/`;
 export const FENCE_KEY = `${MOVE_PREFIX}fence`;
 
+const ONE_WAY =
+  "The unfinished move cannot go back, because it has begun to join ordered jobs that have the same key on both backends. Finish it by running it again in its own direction, and then move back.";
+
 interface Fence {
   /** The other backend's identity. */
   readonly peer: string;
@@ -19,6 +22,8 @@ interface Fence {
   readonly isSource: boolean;
   /** The move has changed direction, so jobs may be returning to records that never left. */
   readonly hasTurned: boolean;
+  /** Ordered jobs have new ranks here, which say nothing of their place among those still on the source. */
+  readonly isOneWay?: true;
   /** The queues that are paused only for the move. */
   readonly paused: readonly string[];
 }
@@ -55,11 +60,12 @@ export class Fences {
       const raised = await edit(shore, (draft) => {
         const earlier = draft.get<Fence>(FENCE_KEY);
         checkPeer(earlier, peer, name);
+        if (isSource && earlier?.isOneWay) throw new MoveError(ONE_WAY);
         const hasTurned = earlier !== undefined && (earlier.hasTurned || earlier.isSource !== isSource);
         // The jobs that an old manifest names may have gone back since.
         if (earlier?.isSource !== isSource) draft.set(MOVE_MANIFEST_PREFIX + peer, undefined);
         const paused = earlier?.paused ?? [];
-        draft.set(FENCE_KEY, { peer, run: this.#run, isSource, hasTurned, paused } satisfies Fence);
+        draft.set(FENCE_KEY, { ...earlier, peer, run: this.#run, isSource, hasTurned, paused } satisfies Fence);
         return { isResumed: earlier !== undefined, hasTurned };
       });
       this.areUp = true;
@@ -90,6 +96,12 @@ export class Fences {
     if (fence?.run === this.#run) return fence;
     this.areUp = false;
     throw new MoveError("Another run has taken over this move, so this one has stopped. Let that one finish.");
+  }
+
+  /** For a change on the target. */
+  forbidTurning(draft: Draft): void {
+    const fence = this.check(draft);
+    if (!fence.isOneWay) draft.set(FENCE_KEY, { ...fence, isOneWay: true } satisfies Fence);
   }
 
   /** Carries the source's own pauses, and lets workers go on. */

@@ -60,10 +60,12 @@ async function carryLines(passage: Passage, all: string[], firstLimit: number, p
     const keys = lines.slice(0, budget);
     const limit = Math.floor(budget / keys.length);
     const done = new Set<string>();
+    const heads = new Map<string, string | undefined>();
     await passage.carry(async () => {
       const request = { keys, lines: keys.map((line) => ({ line, limit })) };
       const { records, lines: fronts } = await from.backend.call((adapter) => adapter.read(request));
-      const heads = new Map(records.map(({ key, value }) => [key, parseValue<Sequence>(value)?.id]));
+      heads.clear();
+      for (const { key, value } of records) heads.set(key, parseValue<Sequence>(value)?.id);
       const ids = [...new Set(heads.values())].flatMap((id) => id ?? []);
       const { jobs } = await from.backend.call((adapter) => adapter.read({ ids }));
       const present = new Map(jobs.map((job) => [job.id, job]));
@@ -89,7 +91,7 @@ async function carryLines(passage: Passage, all: string[], firstLimit: number, p
         if (isAtEnd && line.every((job) => taken.has(job))) done.add(key);
       });
       return chunk;
-    });
+    }, heads);
     lines = lines.filter((line) => !done.has(line));
   }
 }

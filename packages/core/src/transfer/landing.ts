@@ -15,13 +15,24 @@ export interface Sequence {
 
 export const isInOrderLine = ({ state, owner }: StoredJob) => state === "blocked" && owner.startsWith(ORDER_PREFIX);
 
-/** With `mayBeReturning`, a job's place in line may still be free on the target. */
-export function land(draft: Draft, stored: StoredJob, mayBeReturning: boolean): void {
+/** The head that the source's record names, for each line. */
+export type Heads = ReadonlyMap<string, string | undefined>;
+
+/** Says whether the job has joined a line that is not its own. */
+export function land(draft: Draft, stored: StoredJob, heads: Heads | undefined, mayBeReturning: boolean): boolean {
   const job = rewrite(stored, stored);
   const notes = job.notes.includes('"order":') ? parseNotes(job.notes) : {};
-  if (isInOrderLine(stored)) draft.add(asFollower(draft, job, notes, mayBeReturning));
-  else if (notes.order?.isHead) draft.add(asHead(draft, job, notes, notes.order));
-  else draft.add(job);
+  const headHere = (line: string) => draft.get<Sequence>(line)?.id;
+  if (isInOrderLine(stored)) {
+    const head = headHere(job.owner);
+    const isOwnLine = head === undefined || head === heads?.get(job.owner);
+    // One that comes back to its own line belongs ahead of those that never left.
+    draft.add(asFollower(draft, job, notes, isOwnLine && mayBeReturning));
+    return !isOwnLine;
+  }
+  const order = notes.order?.isHead && notes.order;
+  draft.add(order ? asHead(draft, job, notes, order) : job);
+  return order !== undefined && headHere(order.line) !== job.id;
 }
 
 function asFollower(draft: Draft, job: JobWrite, notes: Notes, keepsRank: boolean): JobWrite {

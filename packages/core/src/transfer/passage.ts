@@ -4,7 +4,7 @@ import type { Runtime } from "../app/runtime.ts";
 import { refuseLiveWorkers, storedAmong } from "./checks.ts";
 import { FENCE_KEY, Fences, MOVE_MANIFEST_PREFIX } from "./fence.ts";
 import { Ferry, type Shore } from "./ferry.ts";
-import { land } from "./landing.ts";
+import { type Heads, land } from "./landing.ts";
 import { Post } from "./post.ts";
 
 /** What one run has carried. */
@@ -70,7 +70,7 @@ export class Passage {
   }
 
   /** `read` gives as many jobs as one change can hold. One that is running has been claimed for the move. */
-  async carry(read: () => Promise<readonly StoredJob[]>): Promise<void> {
+  async carry(read: () => Promise<readonly StoredJob[]>, heads?: Heads): Promise<void> {
     await this.checkpoint();
     // A broker delivers a job again if its acknowledgement was lost, and a move that turns meets its own last crossing.
     let arrived = new Set<string>();
@@ -89,7 +89,8 @@ export class Passage {
     };
     const crossed = await this.#ferry.cross(load, (draft, job) => {
       this.fences.check(draft);
-      if (!arrived.has(job.id)) land(draft, unclaimed(job), this.fences.hasTurned);
+      if (arrived.has(job.id)) return;
+      if (land(draft, unclaimed(job), heads, this.fences.hasTurned)) this.fences.forbidTurning(draft);
     });
     this.#count(crossed.map(unclaimed));
   }

@@ -85,6 +85,16 @@ describe.concurrent("jobwright move", () => {
     expect(ran).toEqual(range(600));
   });
 
+  test("refuses a --from that was never used, but not one that it has emptied", async () => {
+    const { from, run } = await setUp(undefined, undefined, 1);
+    const mistaken = await run({}, "--from", from.url);
+    expect([mistaken.code, mistaken.stderr]).toEqual([1, expect.stringMatching(/"jobwright".*--from-namespace/)]);
+    for (const jobs of [1, 0]) {
+      const { stdout } = await run({}, "--from", from.url, "--from-namespace", from.namespace, "--json");
+      expect(JSON.parse(stdout)).toMatchObject({ jobs });
+    }
+  });
+
   test("needs a target, and never prints its password", async () => {
     const { root, run } = await setUp(undefined, undefined, 1);
     const missing = await cli(root, "move").ended;

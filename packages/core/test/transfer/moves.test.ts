@@ -1,6 +1,8 @@
 import { copyFileSync } from "node:fs";
 import { batch, performAllLater, workflow } from "@jobwright/core";
 import { describe, expect, test } from "vitest";
+import { keyOfBatch, update } from "../../dist/features/batch/tally.js";
+import { wake } from "../../dist/features/line.js";
 import { connect } from "../transactions/support.ts";
 import {
   call,
@@ -14,6 +16,7 @@ import {
   open,
   range,
   recordsOf,
+  runtimeOf,
   until,
 } from "./support.ts";
 
@@ -107,6 +110,29 @@ describe("an unfinished move", () => {
     expect(ran).toEqual(range(1500));
   });
 
+  test("does not turn round once it has joined two orders, but can be finished and then undone", async () => {
+    const { from, to, fill, ran } = pair(ordered);
+    await fill(to, range(3));
+    await fill(from, range(60, 3));
+    await moveSome(from, to, 1);
+    await moveSome(from, to, 1);
+    await expect(move(to, from)).rejects.toThrow(/cannot go back.*Finish it/);
+    await move(from, to);
+    await move(to, from);
+    await from.drain();
+    expect(ran).toEqual(range(63));
+  });
+
+  test("keeps both orders if it joins them only after it has turned", async () => {
+    const { from, to, fill, ran } = pair(ordered);
+    await fill(from, range(3));
+    await fill(to, range(3, 3));
+    await moveSome(from, to, 0);
+    await move(to, from);
+    await from.drain();
+    expect(ran).toEqual(range(6));
+  });
+
   test("is taken over by a second run, and no job arrives twice", async () => {
     const { from, to, fill } = pair();
     await fill(from, range(3000));
@@ -133,6 +159,17 @@ describe("a target that is in use", () => {
     expect([ran, await recordsOf(to)]).toEqual([range(7), []]);
   });
 
+  test("keeps the source's order if its own line runs out half-way", async () => {
+    const { from, to, fill, ran, Note } = pair(ordered);
+    await to.scope(() => performAllLater(range(30).map((n) => Note.set({ queue: "own" }).build(n))));
+    await fill(from, range(1200, 30));
+    await moveSome(from, to, 2);
+    await to.drain();
+    await move(from, to);
+    const ranks = (await jobsOf(to)).filter(({ state }) => state === "blocked").map(({ rank }) => rank);
+    expect([ran, ranks]).toEqual([range(30), range(1199, ranks[0])]);
+  });
+
   test("keeps a limit that both sides had filled, and strands neither line", async () => {
     const { from, to, fill, ran, load } = pair((type) => type.limitsConcurrency({ key: () => "k", to: 1 }));
     const Holder = jobClass("Note");
@@ -149,6 +186,70 @@ describe("a target that is in use", () => {
     await move(from, to);
     await to.drain();
     expect([ran.toSorted(), load.most, await recordsOf(to)]).toEqual([range(10), 1, []]);
+  });
+
+  test.each(["source", "target"])("keeps the longer cooldown, the %s's, and wakes both lines", async (longer) => {
+    const ran = [];
+    let isBroken = true;
+    const [from, to] = await Promise.all(
+      ["source", "target"].map(async (side) => {
+        const Call = jobClass("Call", (value) => {
+          if (isBroken) throw new Error("broken");
+          ran.push(value);
+        });
+        Call.retryOn(Error, { attempts: 1 });
+        Call.breaksCircuit({ after: 1, cooldown: side === longer ? "2h" : "1h" });
+        const app = open({ jobs: [Call] });
+        for (const values of [[0], range(3)]) {
+          await app.scope(() => performAllLater(values.map((n) => Call.build(side + n))));
+          await app.drain();
+        }
+        return app;
+      }),
+    );
+    const circuitOf = async (app) => (await recordsOf(app)).find(({ key }) => key.startsWith("circuit/"));
+    const expected = await circuitOf(longer === "source" ? from : to);
+    await move(from, to);
+    const { key, value, expiresAt } = await circuitOf(to);
+    expect([value, expiresAt]).toEqual([expected.value, null]);
+
+    // As if both cooldowns had passed.
+    const probes = (await jobsOf(to)).filter(({ state }) => state === "scheduled");
+    const apply = (draft) => {
+      draft.set(key, { ...draft.get(key), until: 1 });
+      for (const job of probes.flatMap(({ id }) => draft.job(id) ?? [])) wake(draft, job, JSON.parse(job.notes));
+    };
+    await runtimeOf(to).channel.submit({ keys: [key], size: 0, apply });
+    isBroken = false;
+    await to.drain();
+    expect(ran.toSorted()).toEqual(["source0", "source1", "source2", "target0", "target1", "target2"]);
+  });
+
+  test("ranks a tenant's next job behind its longer backlog", async () => {
+    const { from, to, fill, ran } = pair((type) => type.fairBy((value) => value[0]));
+    await fill(to, ["a", "b", "b", "b", "b"]);
+    await fill(from, ["b", "a", "a", "a", "a"]);
+    await move(from, to);
+    await fill(to, ["a last", "b last"]);
+    await to.drain({ concurrency: 1 });
+    for (const tenant of "ab") expect(ran.filter((value) => value[0] === tenant)[5]).toBe(`${tenant} last`);
+  });
+
+  test("runs no member of a batch that either side was cancelling", async () => {
+    const { from, to, Note, ran } = pair();
+    const ids = [];
+    for (const app of [from, to]) {
+      const { id } = await app.scope(() => batch({}, [Note.build("member")]));
+      // What a cancel leaves if it is killed before it has found the members.
+      const apply = (draft) => update(draft, id, (tally) => Object.assign(tally, { isCancelled: true }));
+      await runtimeOf(app).channel.submit({ keys: [keyOfBatch(id)], size: 0, apply });
+      ids.push(id);
+    }
+    await move(from, to);
+    const listed = (await recordsOf(to)).find(({ key }) => key === "cancelled");
+    expect(JSON.parse(listed.value).toSorted()).toEqual(ids.toSorted());
+    await to.drain();
+    expect([ran, await jobsOf(to)]).toEqual([[], []]);
   });
 
   test("keeps the jobs, pauses, tasks and rate lines of both", async () => {
