@@ -1,10 +1,33 @@
+import type { JobState } from "../adapter/contract.ts";
+import { compareText } from "../adapter/order.ts";
 import type { Runtime } from "../app/runtime.ts";
 import { BatchHandle, type BatchStatus, statusOf } from "../compose/handle.ts";
 import { ConfigurationError } from "../errors.ts";
 import { BATCH_PREFIX, type Batch, keyOfBatch, keyOfProducer } from "../features/batch/tally.ts";
+import { idOfNode } from "../features/workflow/joins.ts";
 import { checkOptions, parseInteger } from "../input/options.ts";
 import { parseValue } from "../store/draft.ts";
+import { type Ending, parseNotes } from "../store/notes.ts";
 import { wellFormed } from "./jobs.ts";
+import { newestRecords } from "./newest-records.ts";
+
+export interface WorkflowGraph {
+  /** A job that has been deleted is missing. */
+  readonly nodes: {
+    readonly id: string;
+    readonly name: string;
+    readonly jobName: string;
+    readonly state: JobState;
+    readonly ending: Ending | undefined;
+    /** The names of its parents. */
+    readonly after: string[];
+  }[];
+  readonly isPartial: boolean;
+}
+
+const MOST_NODES = 500;
+/** Each may have a large payload. */
+const NODES_AT_ONCE = 50;
 
 /** Batches and workflows alike. */
 export class BatchesAdmin {
@@ -22,17 +45,35 @@ export class BatchesAdmin {
     return batch && new BatchHandle(this.#runtime, [id, ...batch.parents]);
   }
 
-  /** Oldest first. */
+  /** The jobs of a workflow in the order in which they were given, up to 500. Undefined for a plain batch. */
+  async graph(typed: string): Promise<WorkflowGraph | undefined> {
+    const status = await (await this.get(typed))?.status();
+    if (!status?.isWorkflow) return undefined;
+    const ids = Array.from({ length: Math.min(status.total, MOST_NODES) }, (_, node) => idOfNode(status.id, node));
+    const nodes: WorkflowGraph["nodes"] = [];
+    while (ids.length > 0) {
+      const some = ids.splice(0, NODES_AT_ONCE);
+      const { jobs } = await this.#runtime.backend.call((adapter) => adapter.read({ ids: some }));
+      for (const { id, name: jobName, state, notes } of jobs) {
+        const { node, ending } = parseNotes(notes);
+        if (node)
+          nodes.push({ id, name: node.name, jobName, state, ending, after: node.after?.map(([name]) => name) ?? [] });
+      }
+    }
+    return { nodes: nodes.sort((a, b) => compareText(a.id, b.id)), isPartial: status.total > MOST_NODES };
+  }
+
+  /** Newest first. */
   async list(
     options: { cursor?: string | null; limit?: number } = {},
   ): Promise<{ batches: BatchStatus[]; cursor: string | null }> {
     checkOptions(options, ["cursor", "limit"], "batches.list()");
     const { backend } = this.#runtime;
     const limit = parseInteger(options.limit ?? 50, 1, 1000, "limit");
-    const [after] = options.cursor == null ? [] : wellFormed(options.cursor).map(keyOfBatch);
-    if (options.cursor != null && !after)
+    const [before] = options.cursor == null ? [] : wellFormed(options.cursor);
+    if (options.cursor != null && !/^[a-z0-9]+$/.test(before ?? ""))
       throw new ConfigurationError("This cursor did not come from batches.list(). Start again without it.");
-    const { records } = await backend.call((adapter) => adapter.scan({ prefix: BATCH_PREFIX, after, limit }));
+    const records = await newestRecords(backend, BATCH_PREFIX, limit, before);
     const found = records.map(({ key, value }) => ({
       id: key.slice(BATCH_PREFIX.length),
       batch: parseValue<Batch>(value),

@@ -5,6 +5,7 @@ import { isSealed } from "../arguments/keyring.ts";
 import { arrivalOf } from "../enqueue/arrival.ts";
 import { WITHHELD } from "../settle/conceal.ts";
 import { type AttemptError, type Ending, parseNotes } from "../store/notes.ts";
+import { type Blocker, blockerOf } from "./blockers.ts";
 
 export interface JobDetails {
   readonly id: string;
@@ -30,6 +31,12 @@ export interface JobDetails {
   readonly worker: string | undefined;
   /** The line that a blocked job waits on. */
   readonly blockedOn: string | undefined;
+  /** The same in words. */
+  readonly blocker: Blocker | undefined;
+  /** Whether it is scheduled, and has failed before. */
+  readonly retrying: boolean;
+  /** Its last error without the parts that vary, such as numbers. A dead job always has one. */
+  readonly errorGroup: string | undefined;
   /** What it last gave to `this.progress()`. */
   readonly progress: unknown;
   /** The names of its finished steps, and the one that it is in, with its cursor. */
@@ -40,12 +47,39 @@ export interface JobDetails {
   readonly batchId: string | undefined;
   /** How a finished job ended. */
   readonly ending: Ending | undefined;
+  /** What a finished job returned, if it keeps that. */
+  readonly result: unknown;
+}
+
+const LONGEST_GROUP = 160;
+/** Ids, numbers and quoted values. */
+const VARYING = /"[^"]*"|(?<!\w)'[^']*'|[\w-]*\d[\w-]*/g;
+
+/** Also for a job that was stored before its class was encrypted. */
+const isEncrypted = (job: StoredJob, { registry }: Config) =>
+  isSealed(job.payload) || registry.find(job.name)?.encrypts === true;
+
+export const isRetrying = ({ state, notes }: StoredJob) =>
+  state === "scheduled" && notes.includes('"errors":') && Boolean(parseNotes(notes).errors?.length);
+
+export function errorGroupOf(job: StoredJob, config: Config): string | undefined {
+  return groupOf(job, parseNotes(job.notes).errors?.at(-1), isEncrypted(job, config));
+}
+
+function groupOf({ state }: StoredJob, error: AttemptError | undefined, isWithheld: boolean): string | undefined {
+  if (!error) return state === "dead" ? "(no error)" : undefined;
+  if (isWithheld) return error.name;
+  const [line = ""] = String(error.message)
+    .slice(0, 2 * LONGEST_GROUP)
+    .trim()
+    .split("\n");
+  return `${error.name}: ${line.replace(VARYING, "…")}`.slice(0, LONGEST_GROUP).toWellFormed().trim();
 }
 
 /** What anyone may be shown. */
-export function listedDetailsOf(job: StoredJob, { codec, registry }: Config): JobDetails {
-  // Also for a job that was stored before its class was encrypted.
-  const encrypted = isSealed(job.payload) || registry.find(job.name)?.encrypts === true;
+export function listedDetailsOf(job: StoredJob, config: Config): JobDetails {
+  const { codec } = config;
+  const encrypted = isEncrypted(job, config);
   // A job that is not encrypted can have parts that are, if its class was for a time.
   const details = describeJob(job, codec, (text) => (encrypted || isSealed(text) ? undefined : text));
   if (!encrypted) return details;
@@ -53,6 +87,7 @@ export function listedDetailsOf(job: StoredJob, { codec, registry }: Config): Jo
   return {
     ...details,
     encrypted,
+    errorGroup: errorGroupOf(job, config),
     payload: details.encrypted ? job.payload : "",
     errors: details.errors.map((error, index) =>
       errors[index]?.sealed ? error : { ...error, message: WITHHELD, stack: undefined },
@@ -77,6 +112,7 @@ function describeJob(job: StoredJob, codec: Codec, open: (text: string) => strin
     batch,
     ending,
     finishedAt,
+    result,
   } = parseNotes(job.notes);
   const read = (text: string | undefined) => {
     const plain = typeof text === "string" ? open(text) : undefined;
@@ -107,6 +143,9 @@ function describeJob(job: StoredJob, codec: Codec, open: (text: string) => strin
     at: new Date(finishedAt ?? job.at),
     worker: job.state === "running" ? job.owner : undefined,
     blockedOn: job.state === "blocked" ? job.owner : undefined,
+    blocker: job.state === "blocked" ? blockerOf(job.owner) : undefined,
+    retrying: isRetrying(job),
+    errorGroup: groupOf(job, errors.at(-1), isSealed(job.payload)),
     progress: read(progress)?.[0],
     steps: steps && {
       done: steps.done.flatMap(([name, value]) => (value ? name : [])),
@@ -115,5 +154,6 @@ function describeJob(job: StoredJob, codec: Codec, open: (text: string) => strin
     },
     batchId: batch?.[0],
     ending,
+    result: job.state === "finished" && typeof result === "string" ? read(result)?.[0] : undefined,
   };
 }

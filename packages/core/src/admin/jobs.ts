@@ -1,10 +1,9 @@
-import { BOUNDS, JOB_STATES, type JobQuery, type JobState, type StoredJob, UNTRACKED } from "../adapter/contract.ts";
+import { BOUNDS, JOB_STATES, type JobState, type StoredJob, UNTRACKED } from "../adapter/contract.ts";
 import type { Runtime } from "../app/runtime.ts";
 import { arrive } from "../enqueue/arrival.ts";
 import type { ResultOptions } from "../enqueue/results.ts";
 import { ConfigurationError, JobStateError } from "../errors.ts";
-import { parseName, parseQueueName } from "../input/names.ts";
-import { checkOptions, parseChoice, parseInteger } from "../input/options.ts";
+import { checkOptions, parseInteger } from "../input/options.ts";
 import { show } from "../input/show.ts";
 import { STALE } from "../store/fold.ts";
 import { parseNotes } from "../store/notes.ts";
@@ -13,28 +12,23 @@ import { type Destination, leaveStep } from "../store/steps.ts";
 import { NO_CRASHES } from "../work/crashes.ts";
 import { cancelJob, cancelUntracked } from "./cancel.ts";
 import { detailsOf, type JobDetails, listedDetailsOf } from "./job-details.ts";
-
-export interface JobFilter {
-  state?: JobState;
-  queue?: string;
-  /** Also finds the jobs under its former names, if its class is in this app's `jobs`. */
-  jobName?: string;
-}
+import { FILTERS, type JobFilter, parseFilter } from "./job-filter.ts";
+import { findJobs } from "./job-listing.ts";
+import { countRetrying, type DeadGroups, groupDead, type RetryingCount } from "./job-surveys.ts";
 
 export interface JobListing {
   readonly jobs: JobDetails[];
-  /** Pass it back for the next page. Null after the last. */
+  /** Pass it back for the next page. Null after the last. With a filter that few jobs match, earlier pages can be short. */
   readonly cursor: string | null;
   /** Set where a broker carries plain jobs that are ready or running, and cannot list them. */
   readonly omitsPlainJobs?: true;
 }
 
-/** What one query of the backend can cover. */
-interface Section {
-  readonly state: JobState;
-  readonly name: string | undefined;
-  /** Names it in a cursor. */
-  readonly label: string;
+export interface BulkControls {
+  /** Stops the work between two pages. The call then rejects with its reason. */
+  signal?: AbortSignal;
+  /** Told after each page how many jobs have been changed so far. */
+  onProgress?(changed: number): void;
 }
 
 interface Action {
@@ -70,7 +64,6 @@ const RETRY: Action = {
     return move(runtime, job, { place: arrive({}, runtime.backend), notes: job.state === "dead" ? afresh : undefined });
   },
 };
-const FILTERS = ["state", "queue", "jobName"];
 
 /** Finds and changes stored jobs. Each change takes an id or a filter, and resolves to how many jobs it changed. */
 export class JobsAdmin {
@@ -100,44 +93,46 @@ export class JobsAdmin {
   /** Without a state, lists one state after another. */
   async list(options: JobFilter & { cursor?: string | null; limit?: number } = {}): Promise<JobListing> {
     checkOptions(options, [...FILTERS, "cursor", "limit"], "jobs.list()");
-    const { state, ...query } = this.#parseFilter(options);
+    const { backend, config } = this.#runtime;
+    const { state, sectionsIn, matches } = parseFilter(options, config);
     const limit = parseInteger(options.limit ?? 50, 1, 1000, "limit");
     const states = state ? [state] : JOB_STATES;
-    const sections = this.#sectionsOf(states, query.name);
-    let { index, cursor } = parseCursor(options.cursor, sections);
-    const found: StoredJob[] = [];
-    while (index < sections.length && found.length < limit) {
-      const { state, name } = sections[index] as Section;
-      const next = { ...query, state, name, cursor, limit: limit - found.length };
-      const page = await this.#runtime.backend.call((adapter) => adapter.find(next));
-      found.push(...page.jobs);
-      cursor = page.cursor ?? undefined;
-      if (page.cursor === null) index++;
-    }
+    const { jobs, cursor } = await findJobs(backend, sectionsIn(states), matches, { cursor: options.cursor, limit });
     return {
-      jobs: found.map((job) => listedDetailsOf(job, this.#runtime.config)),
-      cursor:
-        index < sections.length ? `${sections[index]?.label}.${Buffer.from(cursor ?? "").toString("base64url")}` : null,
+      jobs: jobs.map((job) => listedDetailsOf(job, config)),
+      cursor,
       ...(this.#hasUntracked(states) && { omitsPlainJobs: true }),
     };
   }
 
+  /** The latest 2,000 dead jobs, counted by class and error. */
+  async deadGroups(filter: Pick<JobFilter, "queue" | "jobName"> = {}): Promise<DeadGroups> {
+    checkOptions(filter, ["queue", "jobName"], "jobs.deadGroups()");
+    return groupDead(this.#runtime, filter);
+  }
+
+  /** How many of the next 2,000 scheduled jobs have failed before. */
+  countRetrying(): Promise<RetryingCount> {
+    return countRetrying(this.#runtime);
+  }
+
   /** Runs a dead job again with all its attempts restored, or a scheduled one now. A filter means dead jobs by default. */
-  retry(target: string | JobFilter): Promise<number> {
-    return this.#act(RETRY, target);
+  retry(target: string | JobFilter, controls?: BulkControls): Promise<number> {
+    return this.#act(RETRY, target, controls);
   }
 
   /** Ends jobs that wait. One that runs has its `signal` aborted, and ends when its code stops. */
-  cancel(target: string | JobFilter): Promise<number> {
-    return this.#act(CANCEL, target);
+  cancel(target: string | JobFilter, controls?: BulkControls): Promise<number> {
+    return this.#act(CANCEL, target, controls);
   }
 
   /** Removes jobs in any state but running. */
-  delete(target: string | JobFilter): Promise<number> {
-    return this.#act(DELETE, target);
+  delete(target: string | JobFilter, controls?: BulkControls): Promise<number> {
+    return this.#act(DELETE, target, controls);
   }
 
-  async #act(action: Action, target: string | JobFilter): Promise<number> {
+  async #act(action: Action, target: string | JobFilter, controls: BulkControls = {}): Promise<number> {
+    checkOptions(controls, ["signal", "onProgress"], `jobs.${action.name}()`);
     if (typeof target === "string") return this.#actOnId(action, target);
     checkOptions(target, FILTERS, `jobs.${action.name}(), without an id,`);
     // A variable that was never set must not widen the filter to jobs that nobody meant.
@@ -147,8 +142,8 @@ export class JobsAdmin {
         `In jobs.${action.name}(), ${unset} is undefined. Give it a value, or leave it out.`,
       );
     }
-    const { state, ...query } = this.#parseFilter(target);
-    if (!(state ?? query.queue ?? query.name)) {
+    const { state, sectionsIn, matches = () => true } = parseFilter(target, this.#runtime.config);
+    if (Object.keys(target).length === 0) {
       throw new ConfigurationError(`jobs.${action.name}() needs an id, or a filter with a state, queue or jobName.`);
     }
     if (state && !action.states.includes(state)) throw wrongState(action, `${state} jobs`);
@@ -162,11 +157,13 @@ export class JobsAdmin {
     let changed = 0;
     // A retried job that fails again can come round in the same listing.
     const retried = new Set<string>();
-    for (const { state: each, name } of this.#sectionsOf(states, query.name)) {
-      for await (const page of pagesOf(this.#runtime.backend, { ...query, state: each, name })) {
-        const jobs = page.filter(({ id }) => !retried.has(id));
-        if (action === RETRY && each === "scheduled") for (const { id } of jobs) retried.add(id);
+    for (const { query } of sectionsIn(states)) {
+      for await (const page of pagesOf(this.#runtime.backend, query)) {
+        controls.signal?.throwIfAborted();
+        const jobs = page.filter((job) => !retried.has(job.id) && matches(job));
+        if (action === RETRY && query.state === "scheduled") for (const { id } of jobs) retried.add(id);
         changed += (await Promise.all(jobs.map((job) => this.#apply(action, job)))).filter(Boolean).length;
+        controls.onProgress?.(changed);
       }
     }
     return changed;
@@ -186,11 +183,6 @@ export class JobsAdmin {
     return 1;
   }
 
-  #sectionsOf(states: readonly JobState[], jobName: string | undefined): Section[] {
-    const names = jobName === undefined ? [undefined] : this.#runtime.config.registry.storedNamesOf(jobName);
-    return states.flatMap((state) => names.map((name, index) => ({ state, name, label: state + (index || "") })));
-  }
-
   #hasUntracked(states: readonly JobState[]): boolean {
     const { untracked = false } = this.#runtime.config.adapter.capabilities;
     return untracked && (states.includes("ready") || states.includes("running"));
@@ -205,15 +197,6 @@ export class JobsAdmin {
   async #read(id: string): Promise<StoredJob | undefined> {
     return (await this.#runtime.readJobs(wellFormed(id)))[0];
   }
-
-  #parseFilter({ state, queue, jobName }: JobFilter): Partial<Pick<JobQuery, "state" | "queue" | "name">> {
-    const { fullQueueName } = this.#runtime.config;
-    return {
-      state: state === undefined ? undefined : parseChoice(state, JOB_STATES, "state"),
-      queue: queue === undefined ? undefined : fullQueueName(parseQueueName(queue, "The queue name")),
-      name: jobName === undefined ? undefined : parseName(jobName, "jobName"),
-    };
-  }
 }
 
 /** The id as it is stored, or nothing if no job could have it. */
@@ -224,12 +207,4 @@ export function wellFormed(id: string): string[] {
 
 function wrongState({ name, states }: Action, what: string): JobStateError {
   return new JobStateError(`Cannot ${name} ${what}. That works only on jobs that are ${states.join(" or ")}.`);
-}
-
-function parseCursor(typed: unknown, sections: readonly Section[]): { index: number; cursor: string | undefined } {
-  if (typed === undefined || typed === null) return { index: 0, cursor: undefined };
-  const [, label, encoded = ""] = /^(\w+)\.([\w-]{0,4000})$/.exec(String(typed)) ?? [];
-  const index = sections.findIndex((section) => section.label === label);
-  if (index >= 0) return { index, cursor: Buffer.from(encoded, "base64url").toString() || undefined };
-  throw new ConfigurationError("This cursor did not come from a listing with the same filter. Start again without it.");
 }

@@ -9,12 +9,21 @@ import { giveOrders, type Orders } from "../work/orders.ts";
 import { MOST_SLOTS } from "../work/pool.ts";
 
 /** As of its last heartbeat. */
-export interface WorkerDetails extends WorkerState {
+export interface WorkerDetails extends Omit<WorkerState, "jobs"> {
   readonly id: string;
   readonly host: string;
   readonly pid: number;
   readonly startedAt: Date;
   readonly heartbeatAt: Date;
+  /** Its lease has run out, so it has probably died. */
+  readonly isSilent: boolean;
+  /** The ten that have run longest, the longest first. */
+  readonly jobs: readonly {
+    readonly id: string;
+    readonly jobName: string;
+    readonly queue: string;
+    readonly startedAt: Date;
+  }[];
 }
 
 /** Orders are stored with a worker's lease, and it obeys within about two seconds or, if it is quiet and idle, by its next heartbeat. */
@@ -27,17 +36,21 @@ export class WorkersAdmin {
 
   /** Oldest first. One that has died is listed until its lease is revoked. */
   async list(): Promise<WorkerDetails[]> {
+    const { backend } = this.#runtime;
     const workers: WorkerDetails[] = [];
-    for await (const records of recordsUnder(this.#runtime.backend, LEASE_PREFIX)) {
+    if (!backend.knowsTime) await backend.learnTime();
+    for await (const records of recordsUnder(backend, LEASE_PREFIX)) {
       for (const { key, value, at } of records) {
         const stored = parseValue<LeaseValue>(value);
         if (!stored) continue;
-        const { lease: _, orders: __, startedAt, ...state } = stored;
+        const { lease, orders: _, startedAt, jobs = [], ...state } = stored;
         workers.push({
           id: key.slice(LEASE_PREFIX.length),
           ...state,
           startedAt: new Date(startedAt),
           heartbeatAt: new Date(at),
+          isSilent: at + lease < backend.now(),
+          jobs: jobs.map(([id, jobName, queue, startedAt]) => ({ id, jobName, queue, startedAt: new Date(startedAt) })),
         });
       }
     }

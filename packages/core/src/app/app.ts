@@ -1,5 +1,6 @@
 import { BatchesAdmin } from "../admin/batches.ts";
 import { JobsAdmin } from "../admin/jobs.ts";
+import { MetricsAdmin } from "../admin/metrics.ts";
 import { QueuesAdmin } from "../admin/queues.ts";
 import { RecurringAdmin } from "../admin/recurring.ts";
 import { readStats, type Stats } from "../admin/stats.ts";
@@ -25,6 +26,7 @@ export const OWN: unique symbol = Symbol.for("jobwright.own");
 
 const adminsOf = (runtime: Runtime) => ({
   jobs: new JobsAdmin(runtime),
+  metrics: new MetricsAdmin(runtime),
   queues: new QueuesAdmin(runtime),
   batches: new BatchesAdmin(runtime),
   workers: new WorkersAdmin(runtime),
@@ -63,6 +65,10 @@ export class App {
 
   get batches(): BatchesAdmin {
     return this.#admin.batches;
+  }
+
+  get metrics(): MetricsAdmin {
+    return this.#admin.metrics;
   }
 
   get workers(): WorkersAdmin {

@@ -41,6 +41,8 @@ export interface Options {
   keepFinished?: Duration;
   /** False leaves creating and upgrading the storage to `app.migrate()`. */
   migrate?: boolean;
+  /** False keeps workers from storing counts and run times. */
+  metrics?: boolean;
   queuePrefix?: string;
   /** Goes between the prefix and a queue's name. The default is "_". */
   queueDelimiter?: string;
@@ -79,6 +81,7 @@ export interface Config {
   readonly timeout: number;
   readonly keepFinished: number;
   readonly migrate: boolean;
+  readonly metrics: boolean;
   readonly logger: Logger;
   readonly hasOwnLogger: boolean;
   /** Adds the prefix, unless the name has it already. */
@@ -98,6 +101,7 @@ const OPTIONS: readonly (keyof Options)[] = [
   "timeout",
   "keepFinished",
   "migrate",
+  "metrics",
   "queuePrefix",
   "queueDelimiter",
   "serializers",
@@ -140,6 +144,7 @@ export function parseConfig(options: Options, folder: string): Config {
     shutdownTimeout: parseDuration(options.shutdownTimeout ?? "25s", "shutdownTimeout"),
     timeout: parseUpToADay(options.timeout ?? "10s", 100, "timeout"),
     keepFinished: parseDuration(options.keepFinished ?? "0s", "keepFinished"),
+    metrics: parseBoolean(options.metrics ?? true, "metrics"),
     migrate: parseBoolean(options.migrate ?? true, "migrate"),
     logger,
     hasOwnLogger: options.logger !== undefined,

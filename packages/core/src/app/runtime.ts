@@ -1,6 +1,7 @@
 import type { JobWrite, StoredJob } from "../adapter/contract.ts";
 import type { Arrivals } from "../enqueue/arrival.ts";
 import { Results } from "../enqueue/results.ts";
+import { Meter } from "../metrics/meter.ts";
 import { Scheduler } from "../recurring/scheduler.ts";
 import { Backend, type Patience } from "../store/backend.ts";
 import { Channel } from "../store/channel.ts";
@@ -38,6 +39,7 @@ export class Runtime {
   /** Set by the test helpers: a job is then enqueued at once, whatever transaction it names. */
   ignoresTransactions = false;
   readonly test: TestParts | undefined;
+  readonly meter: Meter | undefined;
   readonly workers = new Set<Worker>();
   readonly solitude = new Solitude(this.workers);
   readonly scheduler = new Scheduler(this);
@@ -56,6 +58,7 @@ export class Runtime {
     const outbox = config.outbox && new Backend({ ...config, ...config.outbox });
     this.outbox = outbox && { backend: outbox, channel: new Channel(outbox) };
     this.relays = new Relays(this);
+    this.meter = config.metrics && !test ? new Meter(this) : undefined;
     this.standIn = config.address && new ThreadStandIn(config.address, config, this.events);
   }
 

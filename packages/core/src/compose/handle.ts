@@ -25,6 +25,7 @@ export interface BatchStatus extends Readonly<Record<Standing, number>> {
   readonly id: string;
   readonly description: string | undefined;
   readonly parentId: string | undefined;
+  readonly isWorkflow: boolean;
   /** "open" while its producer is still adding jobs. */
   readonly state: "open" | "running" | "succeeded" | "failed" | "cancelled" | "abandoned";
   readonly total: number;
@@ -49,6 +50,7 @@ export function statusOf(id: string, batch: Batch, { now, records }: ReadResult)
     id,
     description,
     parentId: parents[0],
+    isWorkflow: Boolean(batch.joins),
     state: stateOf(),
     ...{ total, pending, succeeded, dead, discarded, cancelled },
     progress: total > 0 ? (total - pending) / total : batch.isOpen ? 0 : 1,

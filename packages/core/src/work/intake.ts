@@ -112,6 +112,7 @@ export class Intake implements Claimer {
     if (!hasLease && this.#claimedUnder === this.#lease.key) this.#consumer.leaseIsGone();
 
     this.#consumer.observed(records);
+    if (claimed[0]) this.#runtime.meter?.claimed(now - claimed[0].at);
 
     const pausedRecord = records.find(({ key }) => key === PAUSED_KEY);
     const pausesChanged = pausedRecord ? pausedRecord.stamp !== this.#pausedStamp : this.#paused.length > 0;

@@ -5,6 +5,7 @@ import type { Adapter } from "../adapter/contract.ts";
 import type { Runtime } from "../app/runtime.ts";
 import { Channel } from "../store/channel.ts";
 import type { Step } from "../store/draft.ts";
+import type { Activity } from "./activity.ts";
 import type { Orders } from "./orders.ts";
 
 export const LEASE_PREFIX = "worker/";
@@ -19,7 +20,7 @@ export interface LeaseValue extends WorkerState {
   readonly orders?: Orders;
 }
 
-export interface WorkerState {
+export interface WorkerState extends Activity {
   readonly queues: readonly string[];
   readonly concurrency: number;
   readonly reserved: number;

@@ -233,6 +233,7 @@ export class Runner {
     this.#pace.record(duration, now);
     this.#slots[slot] = undefined;
     this.#runningCount--;
+    runtime.meter?.ran(execution.definition.jobName, verdict, duration);
     settler.settle(execution, verdict, duration);
     if (runtime.solitude.isWanted) runtime.solitude.grant();
     return now;

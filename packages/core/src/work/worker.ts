@@ -11,6 +11,7 @@ import { type Duration, parseDuration } from "../input/duration.ts";
 import { checkOptions } from "../input/options.ts";
 import { endsWithin } from "../store/deadline.ts";
 import { type Notes, parseNotes } from "../store/notes.ts";
+import { ActivityReporter } from "./activity.ts";
 import { Chores } from "./chores.ts";
 import type { Execution } from "./execution.ts";
 import { Heartbeat } from "./heartbeat.ts";
@@ -58,6 +59,7 @@ export class Worker implements EmbeddedWorker {
   readonly #stopping = new AbortController();
   readonly #lease: Lease;
   readonly #lookout: Lookout;
+  readonly #activity: ActivityReporter;
   readonly #chores: Chores;
   readonly #heartbeat: Heartbeat;
   readonly #lanes: readonly [general: Lane, ...reserved: Lane[]];
@@ -98,6 +100,7 @@ export class Worker implements EmbeddedWorker {
     this.#pool = pool;
     this.#claims = !overseer?.isSolo;
     this.#lease = lease;
+    this.#activity = new ActivityReporter(runtime);
     this.#chores = new Chores(runtime);
     this.#heartbeat = new Heartbeat(runtime, lease, this.#chores, {
       renewed: () => this.#onRenewal(),
@@ -297,11 +300,13 @@ export class Worker implements EmbeddedWorker {
     await this.untilSettled();
     await this.#heartbeat.stop();
     if (this.#abandoned.signal.aborted) return;
+    const metering = this.#runtime.meter?.store();
     // A lease that stays behind covers no job, and another worker deletes it.
     this.hasLeftNothing = await this.#lease.release().then(
       () => true,
       () => false,
     );
+    await metering;
     this.#leave();
   }
 
@@ -314,7 +319,10 @@ export class Worker implements EmbeddedWorker {
     const { patterns: queues, reserved } = this.#pool;
     const state = this.#finishing ? "stopping" : this.#isQuiet ? "quiet" : "working";
     const concurrency = this.#claims ? this.#concurrency : 1;
-    return { queues, concurrency, reserved: reserved?.slots ?? 0, running: this.runningCount, state };
+    // A process that runs a suspect alone is no pool.
+    const slots = this.#claims ? concurrency : Number.POSITIVE_INFINITY;
+    const activity = this.#activity.describe(this.running, slots, { worker: this.id, queues });
+    return { queues, concurrency, reserved: reserved?.slots ?? 0, running: this.runningCount, state, ...activity };
   }
 
   #onRenewal(): void {

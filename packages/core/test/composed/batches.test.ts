@@ -104,7 +104,12 @@ test("batches are listed in pages, and nest only so deep", async () => {
   await expect(batch({ parent }, [])).rejects.toThrow("at most 20 deep");
   const first = await app.batches.list({ limit: 15 });
   const second = await app.batches.list({ limit: 15, cursor: first.cursor });
-  expect([first.batches.length, second.batches.at(-1).id, second.cursor]).toEqual([15, parent.id, null]);
+  expect([first.batches.length, first.batches[0].id, second.batches.length, second.cursor]).toEqual([
+    15,
+    parent.id,
+    5,
+    null,
+  ]);
   expect([(await app.batches.get(parent.id)).parent.id, await app.batches.get("none")]).toEqual([
     parent.parent.id,
     undefined,

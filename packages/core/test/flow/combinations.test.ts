@@ -44,7 +44,7 @@ async function scenario(rules, actions) {
   });
   Task.retryOn(Error, { wait: "1ms" });
   for (const rule of rules) RULES[rule](Task);
-  const apps = times(2, () => openApp({ adapter: remote(store).adapter, jobs: [Task], lease: "1h" }));
+  const apps = times(2, () => openApp({ adapter: remote(store).adapter, jobs: [Task], lease: "1h", metrics: false }));
   const errors = [];
   for (const app of apps) app.on("error", (error) => errors.push(error));
   await Promise.all(apps.map((app) => app.work({ concurrency: 3 })));

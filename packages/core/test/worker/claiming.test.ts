@@ -6,7 +6,7 @@ import { gate, isHeartbeat, jobClass, openApp, remote, sleep, times, until } fro
 test("one exchange settles a job and claims the next, and a plain job touches no record", async () => {
   const link = remote();
   const Slow = jobClass("slow", () => sleep(60));
-  const app = openApp({ adapter: link.adapter, jobs: [Slow] });
+  const app = openApp({ adapter: link.adapter, jobs: [Slow], metrics: false });
   await performAllLater(times(4, () => Slow.build()));
   await app.drain({ concurrency: 1 });
   const settles = link.exchanges.filter(({ changes }) => changes.some(({ remove }) => remove?.length));

@@ -150,7 +150,7 @@ async function play({ limits, classes, discards, jobs }) {
   await Promise.all(apps.map((app) => app.close()));
   expect(exceeded).toEqual([]);
   expect(runs).toEqual(jobs.map(({ failures }, n) => (cancelled.has(n) ? runs[n] : Math.min(failures + 1, 2))));
-  expect(recordKeys(store).filter((key) => key !== "chores")).toEqual([]);
+  expect(recordKeys(store).filter((key) => key !== "chores" && !key.startsWith("metrics/"))).toEqual([]);
 }
 
 test("limits hold and strand nothing through failures, cancels and stops in several apps", async () => {
