@@ -5,6 +5,7 @@ export type { JobDetails } from "./admin/job-details.ts";
 export type { JobFilter } from "./admin/job-filter.ts";
 export type { DeadGroup, DeadGroups, RetryingCount } from "./admin/job-surveys.ts";
 export type { BulkControls, JobListing } from "./admin/jobs.ts";
+export { displayValue, maskText } from "./admin/masking.ts";
 export type { ClassTotals, Deploy, History, MetricsPoint, RunSummary } from "./admin/metrics.ts";
 export type { RecurringDetails } from "./admin/recurring.ts";
 export type { Stats, Tally } from "./admin/stats.ts";

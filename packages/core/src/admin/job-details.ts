@@ -6,6 +6,7 @@ import { arrivalOf } from "../enqueue/arrival.ts";
 import { WITHHELD } from "../settle/conceal.ts";
 import { type AttemptError, type Ending, parseNotes } from "../store/notes.ts";
 import { type Blocker, blockerOf } from "./blockers.ts";
+import { maskText } from "./masking.ts";
 
 export interface JobDetails {
   readonly id: string;
@@ -73,7 +74,7 @@ function groupOf({ state }: StoredJob, error: AttemptError | undefined, isWithhe
     .slice(0, 2 * LONGEST_GROUP)
     .trim()
     .split("\n");
-  return `${error.name}: ${line.replace(VARYING, "…")}`.slice(0, LONGEST_GROUP).toWellFormed().trim();
+  return `${error.name}: ${maskText(line).replace(VARYING, "…")}`.slice(0, LONGEST_GROUP).toWellFormed().trim();
 }
 
 /** What anyone may be shown. */

@@ -1,4 +1,4 @@
-import { batch, memory, performAllLater, workflow } from "@jobwright/core";
+import { batch, displayValue, maskText, memory, performAllLater, workflow } from "@jobwright/core";
 import { MemoryStore } from "@jobwright/core/adapter";
 import { expect, test, vi } from "vitest";
 import { gate, jobClass, openApp, until } from "./support.ts";
@@ -119,6 +119,22 @@ test("a worker names its jobs, and says once when long ones hold every slot", as
   expect(app.logs.filter(({ msg }) => msg.startsWith("Long-running"))).toMatchObject([
     { level: "warn", jobNames: ["long"] },
   ]);
+});
+
+test("values are shown with their secrets masked, however large or circular", () => {
+  const user = { name: "Ann", password: "s3", nested: [{ apiKey: "s3", userPin: 3 }], shipping: "fast", author: "Bo" };
+  const more = [
+    new Map([["X-Auth-Token", "s3"]]),
+    new URL("https://u:s3@host/?access_token=s3&page=2"),
+    Buffer.from("s3"),
+  ];
+  const text = displayValue([Object.assign(user, { self: user }), ...more], { oneLine: true });
+  expect(text).not.toMatch(/s3|userPin: 3/);
+  expect(text).toMatch(/name: 'Ann', password: \[masked\].*shipping: 'fast', author: 'Bo'.*page=2.*\(2 bytes\)/);
+  expect(displayValue(times(1000, () => times(1000, () => "x".repeat(50)))).length).toBeLessThan(20_100);
+  expect(maskText('401 for Bearer abcdefgh.ij {"client_secret": "s3"}')).toBe(
+    '401 for Bearer [masked] {"client_secret": "[masked]"}',
+  );
 });
 
 test("batches are listed newest first, each once", async () => {

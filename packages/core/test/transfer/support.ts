@@ -13,7 +13,7 @@ export const call = (app, operation) => runtimeOf(app).backend.call(operation);
 /** An app that knows its own address. */
 export function open(options = {}) {
   const { url = newSqliteUrl(), namespace = newName() } = options;
-  return Object.assign(openApp({ ...options, url, namespace }), { url, namespace });
+  return Object.assign(openApp({ metrics: false, ...options, url, namespace }), { url, namespace });
 }
 
 export const move = (from, to, options = {}) =>
