@@ -6,7 +6,7 @@ import type { Feature } from "./feature.ts";
 import { type KeyOption, type KeyRule, parseGroup, parseKey, recordKey } from "./key.ts";
 import { block, repair, WOKEN_PATIENCE, wake } from "./line.ts";
 
-const PREFIX = "circuit/";
+export const CIRCUIT_PREFIX = "circuit/";
 /** A circuit that no job has touched for this long, past its cooldown, is forgotten. */
 const MEMORY = 86_400_000;
 /** Closing wakes this many, and each job that then passes wakes two more, so every change stays small. */
@@ -80,7 +80,7 @@ export const circuitBreaker: Feature = {
   annotate(run, notes) {
     const { circuit, scope } = run.definition;
     if (!circuit) return;
-    const line = recordKey(PREFIX, [circuit.group ?? scope, ...circuit.key(run)]);
+    const line = recordKey(CIRCUIT_PREFIX, [circuit.group ?? scope, ...circuit.key(run)]);
     notes.circuit = { line, after: circuit.after, cooldown: circuit.cooldown };
   },
 
@@ -126,7 +126,7 @@ export const circuitBreaker: Feature = {
   },
 
   sweep: {
-    prefix: PREFIX,
+    prefix: CIRCUIT_PREFIX,
     async inspect({ records, now, readJobs }) {
       const circuits = records.map(({ key, value }) => ({ line: key, circuit: parseValue<Circuit>(value) }));
       const probes = await readJobs(circuits.flatMap(({ circuit }) => circuit?.probe?.id ?? []));

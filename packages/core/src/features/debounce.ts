@@ -7,7 +7,7 @@ import { type Holder, holderOf, release, sweepHolders } from "./holder.ts";
 import { type KeyOption, type KeyRule, parseKey, recordKey } from "./key.ts";
 import { dueTimeOf, placeAt } from "./line.ts";
 
-const PREFIX = "debounce/";
+export const DEBOUNCE_PREFIX = "debounce/";
 
 export interface DebounceOptions<A extends readonly unknown[]> {
   key?: KeyOption<A>;
@@ -41,7 +41,7 @@ export const debouncing: Feature = {
     const { debounce, scope } = run.definition;
     // A batch must not report a member as done while the job that replaced it is still to run.
     if (!debounce || notes.executions || notes.batch) return;
-    notes.debounce = { ...debounce, key: recordKey(PREFIX, [scope, ...debounce.key(run)]) };
+    notes.debounce = { ...debounce, key: recordKey(DEBOUNCE_PREFIX, [scope, ...debounce.key(run)]) };
   },
 
   keys: (moment, _, { debounce }) => (debounce && moment !== "claim" ? [debounce.key] : undefined),
@@ -80,5 +80,5 @@ export const debouncing: Feature = {
     release(draft, notes.debounce.key, job.id);
   },
 
-  sweep: sweepHolders(PREFIX),
+  sweep: sweepHolders(DEBOUNCE_PREFIX),
 };

@@ -9,7 +9,7 @@ import type { Feature } from "./feature.ts";
 import { recordKey } from "./key.ts";
 import { dueTimeOf, repair } from "./line.ts";
 
-const PREFIX = "fair/";
+export const FAIR_PREFIX = "fair/";
 /** In ranks: a second, which is how a backlog weighs against jobs that have no tenant. */
 const ROUND = 1_000_000;
 /** The sweep deletes idle records long before. This is for a tenant whose last jobs were cancelled. */
@@ -24,13 +24,13 @@ let lastClock = { name: "", key: "" };
 function clockOf({ queue, priority }: JobWrite | StoredJob): string {
   const name = `${priority} ${queue}`;
   if (name !== lastClock.name) {
-    lastClock = { name, key: PREFIX + createHash("sha256").update(name).digest("hex").slice(0, 16) };
+    lastClock = { name, key: FAIR_PREFIX + createHash("sha256").update(name).digest("hex").slice(0, 16) };
   }
   return lastClock.key;
 }
 
 const tenantKeyOf = (job: JobWrite | StoredJob, ...parts: (string | number)[]) => recordKey(`${clockOf(job)}/`, parts);
-const clockBefore = (tenantKey: string) => tenantKey.slice(0, tenantKey.indexOf("/", PREFIX.length));
+const clockBefore = (tenantKey: string) => tenantKey.slice(0, tenantKey.indexOf("/", FAIR_PREFIX.length));
 
 function rankOfReady(draft: Draft, job: JobWrite, tenant: string): number {
   const [clockKey, key] = [clockOf(job), tenantKeyOf(job, tenant)];
@@ -93,10 +93,10 @@ export const fairness: Feature = {
   },
 
   sweep: {
-    prefix: PREFIX,
+    prefix: FAIR_PREFIX,
     async inspect({ records, isLast }) {
       return records.flatMap(({ key, value }, index) => {
-        if (key.includes("/", PREFIX.length)) {
+        if (key.includes("/", FAIR_PREFIX.length)) {
           return repair(key, (draft) => {
             const isIdle = (draft.get<number>(key) ?? 0) <= (draft.glance<number>(clockBefore(key)) ?? 0);
             if (isIdle) draft.set(key, undefined);

@@ -7,7 +7,7 @@ import { type Holder, holderOf, sweepHolders } from "./holder.ts";
 import { type KeyRule, parseGroup, parseKey, recordKey } from "./key.ts";
 import { dueTimeOf, placeAt } from "./line.ts";
 
-const PREFIX = "order/";
+export const ORDER_PREFIX = "order/";
 
 export interface OrderOptions {
   /** Classes in one group share their order. The default is the job's name. */
@@ -23,7 +23,7 @@ export interface OrderRule {
 }
 
 /** Names the head, the only job of its key that is not blocked. */
-interface Sequence extends Holder {
+export interface Sequence extends Holder {
   /** How many have joined the line. It is their rank there, so that no clock decides the order. */
   readonly joined?: number;
 }
@@ -69,7 +69,7 @@ export const ordering: Feature = {
   annotate(run, notes) {
     const { order, scope } = run.definition;
     if (!order) return;
-    const line = recordKey(PREFIX, [order.group ?? scope, ...order.key(run)]);
+    const line = recordKey(ORDER_PREFIX, [order.group ?? scope, ...order.key(run)]);
     notes.order = { line, skipsDead: order.skipsDead };
   },
 
@@ -99,5 +99,5 @@ export const ordering: Feature = {
 
   needsLease: (notes) => notes.order !== undefined,
 
-  sweep: sweepHolders(PREFIX, ({ state }) => state !== "finished", passHead),
+  sweep: sweepHolders(ORDER_PREFIX, ({ state }) => state !== "finished", passHead),
 };

@@ -6,7 +6,7 @@ import { type Draft, parseValue } from "../store/draft.ts";
 import { recordsUnder } from "../store/pages.ts";
 import type { Task, TaskJob, Timing } from "./task.ts";
 
-const PREFIX = "recurring/";
+export const TASK_PREFIX = "recurring/";
 /** Rewritten whenever a task is added or removed, so that a scheduler polls one record and not all. */
 export const EDITION_KEY = "recurring-edition";
 const FORGOTTEN_AFTER = 86_400_000;
@@ -22,7 +22,7 @@ export interface TaskRecord extends Timing {
   readonly job?: { readonly payload: string; readonly settings: Settings };
 }
 
-export const keyOfTask = (name: string) => recordKey(PREFIX, [name]);
+export const keyOfTask = (name: string) => recordKey(TASK_PREFIX, [name]);
 
 export function taskIn(record: StoredRecord | undefined): TaskRecord | undefined {
   const task = parseValue<TaskRecord>(record?.value);
@@ -41,7 +41,8 @@ export function declared(draft: Draft, name: string, { timing }: Task): TaskReco
 }
 
 export async function* storedTasks({ backend }: Runtime): AsyncGenerator<TaskRecord> {
-  for await (const records of recordsUnder(backend, PREFIX)) yield* records.flatMap((record) => taskIn(record) ?? []);
+  for await (const records of recordsUnder(backend, TASK_PREFIX))
+    yield* records.flatMap((record) => taskIn(record) ?? []);
 }
 
 /** Undefined if this process does not have the task or its class. */

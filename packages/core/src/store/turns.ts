@@ -5,6 +5,7 @@ import { performance } from "node:perf_hooks";
 import type { Change, RecordWrite } from "../adapter/contract.ts";
 import type { Write } from "./channel.ts";
 
+export const TURN_PREFIX = "turn/";
 /** Every member of a batch ends on its record, so there a turn is taken early and always respected. */
 export const CONTESTED_PREFIX = "batch/";
 /** A lease is written seldom, and its heartbeat must wait for nobody. */
@@ -21,7 +22,7 @@ const isContested = ({ key }: RecordWrite) => key.startsWith(CONTESTED_PREFIX);
 
 function turnsFor(records: readonly RecordWrite[]): string[] {
   const existing = records.filter(({ key, stamp }) => stamp !== null && !key.startsWith(NEVER_HOT));
-  return [...new Set(existing.map(({ key }) => `turn/${key.slice(-KEY_TAIL).toWellFormed()}`))];
+  return [...new Set(existing.map(({ key }) => TURN_PREFIX + key.slice(-KEY_TAIL).toWellFormed()))];
 }
 
 /** One channel's turns, and its respect for those of others. */

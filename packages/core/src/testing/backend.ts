@@ -1,7 +1,10 @@
 import type { Adapter, Change, Claim, Exchange, Outcome, StoredJob } from "../adapter/contract.ts";
+import { PRODUCER_PREFIX } from "../features/batch/tally.ts";
 import { memory } from "../memory/adapter.ts";
 import { MemoryStore } from "../memory/store.ts";
+import { TASK_PREFIX } from "../recurring/records.ts";
 import { parseNotes } from "../store/notes.ts";
+import { TURN_PREFIX } from "../store/turns.ts";
 import type { Clock } from "./clock.ts";
 
 /** Chooses what claims get, in place of the backend's own order. */
@@ -11,9 +14,9 @@ export type Chooser = (claim: Claim) => StoredJob[];
 function forStillClock(change: Change): Change {
   const records = change.records
     // A turn that nobody ends would last for ever, and one process needs none.
-    ?.filter(({ key }) => !key.startsWith("turn/"))
+    ?.filter(({ key }) => !key.startsWith(TURN_PREFIX))
     // Real workers declare their tasks again every hour, so a weekly one never lapses.
-    .map((record) => (record.key.startsWith("recurring/") ? { ...record, ttl: undefined } : record));
+    .map((record) => (record.key.startsWith(TASK_PREFIX) ? { ...record, ttl: undefined } : record));
   return records ? { ...change, records } : change;
 }
 
@@ -47,7 +50,7 @@ export class TestBackend {
 
   /** Whether a batch or a workflow is still being filled. */
   get hasOpenBatch(): boolean {
-    return this.#store.scan({ prefix: "producer/", limit: 1 }, this.#clock.now()).records.length > 0;
+    return this.#store.scan({ prefix: PRODUCER_PREFIX, limit: 1 }, this.#clock.now()).records.length > 0;
   }
 
   job(id: string): StoredJob | undefined {

@@ -1,11 +1,12 @@
 // The ways to find the source's jobs: by listing, along the lines of ordered ones, and by claiming.
 import { BOUNDS, type JobState, type StoredJob } from "../adapter/contract.ts";
 import { newId } from "../enqueue/arrival.ts";
+import type { Sequence } from "../features/order.ts";
 import { parseValue } from "../store/draft.ts";
 import { chunksOf, FIRST_PAGE, pageSizeAfter } from "../store/pages.ts";
 import { handBackWrite } from "../store/steps.ts";
 import { ARRIVALS, OUTBOX } from "../transactions/arrivals.ts";
-import { isInOrderLine, type Sequence } from "./landing.ts";
+import { isInOrderLine } from "./landing.ts";
 import type { Passage } from "./passage.ts";
 import { settledAmong } from "./unsettled.ts";
 

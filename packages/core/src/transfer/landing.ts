@@ -1,17 +1,12 @@
 // A job lands as it was, unless it is ordered. The target may have a line under the same key, so an order's record is
 // not copied: it is built again from the head and then the line, in the changes that store them.
+
 import type { JobWrite, StoredJob } from "../adapter/contract.ts";
 import { neverDrop, type Slots } from "../features/concurrency/slots.ts";
 import { placeAt } from "../features/line.ts";
+import { ORDER_PREFIX, type Sequence } from "../features/order.ts";
 import type { Draft } from "../store/draft.ts";
 import { formatNotes, type Notes, type Order, parseNotes, rewrite } from "../store/notes.ts";
-
-export const ORDER_PREFIX = "order/";
-
-export interface Sequence {
-  readonly id?: string;
-  readonly joined?: number;
-}
 
 export const isInOrderLine = ({ state, owner }: StoredJob) => state === "blocked" && owner.startsWith(ORDER_PREFIX);
 

@@ -1,17 +1,19 @@
 // What a record becomes when the target has one under the same key. A run that is killed may merge a record again, so
 // doing it twice changes nothing more.
+import { SUCCESSES_PREFIX } from "../features/batch/successes.ts";
 import { BATCH_PREFIX, CANCELLED_KEY } from "../features/batch/tally.ts";
+import { CIRCUIT_PREFIX } from "../features/circuit.ts";
 import { LIMIT_PREFIX } from "../features/concurrency/declaration.ts";
 import { neverDrop, type Slots, used } from "../features/concurrency/slots.ts";
+import { FAIR_PREFIX } from "../features/fairness.ts";
 import { RATE_PREFIX } from "../features/rate/declaration.ts";
 import type { Gate } from "../features/rate/gate.ts";
-import { SPREAD_PREFIX } from "../features/workflow/joins.ts";
-import { saveTask, type TaskRecord } from "../recurring/records.ts";
+import { JOIN_PREFIX, SPREAD_PREFIX } from "../features/workflow/joins.ts";
+import { saveTask, TASK_PREFIX, type TaskRecord } from "../recurring/records.ts";
 import type { Draft } from "../store/draft.ts";
 import { formatNotes, parseNotes, rewrite } from "../store/notes.ts";
 
-export const TASK_PREFIX = "recurring/";
-export const BATCH_PREFIXES = [BATCH_PREFIX, "join/", "successes/", SPREAD_PREFIX];
+export const BATCH_PREFIXES = [BATCH_PREFIX, JOIN_PREFIX, SUCCESSES_PREFIX, SPREAD_PREFIX];
 
 export interface Arrival<T> {
   readonly key: string;
@@ -74,9 +76,9 @@ const uniteLists: Merge<string[]> = (draft, { key, value }, resident) => {
 const MERGES: readonly (readonly [prefix: string, merge: Merge<unknown>])[] = [
   [LIMIT_PREFIX, mergeSlots as Merge<unknown>],
   [RATE_PREFIX, mergeGates as Merge<unknown>],
-  ["circuit/", mergeCircuits as Merge<unknown>],
+  [CIRCUIT_PREFIX, mergeCircuits as Merge<unknown>],
   [TASK_PREFIX, mergeTasks as Merge<unknown>],
-  ["fair/", keepHigher as Merge<unknown>],
+  [FAIR_PREFIX, keepHigher as Merge<unknown>],
   [CANCELLED_KEY, uniteLists as Merge<unknown>],
 ];
 

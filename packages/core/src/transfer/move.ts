@@ -3,6 +3,7 @@ import { JOB_STATES } from "../adapter/contract.ts";
 import type { Runtime } from "../app/runtime.ts";
 import { outsideTransaction } from "../app/shared.ts";
 import { JobwrightError } from "../errors.ts";
+import { DEBOUNCE_PREFIX } from "../features/debounce.ts";
 import { checkFunction, checkOptions } from "../input/options.ts";
 import { ARRIVALS } from "../transactions/arrivals.ts";
 import { Relay } from "../transactions/relay.ts";
@@ -14,7 +15,7 @@ import { carryClaimed, carryListed, MOVER } from "./jobs.ts";
 import { type Moved, Passage } from "./passage.ts";
 import { carryRecords } from "./records.ts";
 import { openTarget } from "./target.ts";
-import { DEBOUNCE_PREFIX, finishComposing, isComposing } from "./unsettled.ts";
+import { finishComposing, isComposing } from "./unsettled.ts";
 
 export interface MoveOptions {
   /** The target's URL. */

@@ -1,22 +1,23 @@
 import type { StoredRecord } from "../adapter/contract.ts";
 import { PAUSED_KEY } from "../admin/queues.ts";
 import { PRODUCER_PREFIX } from "../features/batch/tally.ts";
-import { EDITION_KEY } from "../recurring/records.ts";
+import { ORDER_PREFIX, type Sequence } from "../features/order.ts";
+import { EDITION_KEY, TASK_PREFIX } from "../recurring/records.ts";
 import { type Draft, parseValue } from "../store/draft.ts";
 import { recordsUnder } from "../store/pages.ts";
+import { TURN_PREFIX } from "../store/turns.ts";
 import { TURN_KEY } from "../work/chores.ts";
 import { LEASE_PREFIX } from "../work/lease.ts";
 import { storedAmong } from "./checks.ts";
 import { MOVE_PREFIX } from "./fence.ts";
 import { IDENTITY_KEY, type Shore } from "./ferry.ts";
-import { ORDER_PREFIX, type Sequence } from "./landing.ts";
-import { BATCH_PREFIXES, storeRecord, TASK_PREFIX } from "./merges.ts";
+import { BATCH_PREFIXES, storeRecord } from "./merges.ts";
 import type { Passage } from "./passage.ts";
 import { isComposing } from "./unsettled.ts";
 
 /** Pauses go when the fences are lowered. */
 const OWN_KEYS = [IDENTITY_KEY, TURN_KEY, PAUSED_KEY];
-const OWN_PREFIXES = [LEASE_PREFIX, "turn/", MOVE_PREFIX];
+const OWN_PREFIXES = [LEASE_PREFIX, TURN_PREFIX, MOVE_PREFIX];
 
 const isUnder = (prefixes: readonly string[], { key }: StoredRecord) => prefixes.some((p) => key.startsWith(p));
 const staysBehind = (record: StoredRecord) => OWN_KEYS.includes(record.key) || isUnder(OWN_PREFIXES, record);

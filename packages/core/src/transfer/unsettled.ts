@@ -11,8 +11,6 @@ import { parseNotes } from "../store/notes.ts";
 import { recordsUnder } from "../store/pages.ts";
 import type { Shore } from "./ferry.ts";
 
-export const DEBOUNCE_PREFIX = "debounce/";
-
 /** Whether a batch is open, or a workflow is still releasing jobs. Sealing turns the first into the second. */
 export async function isComposing({ backend }: Shore): Promise<boolean> {
   for (const prefix of [PRODUCER_PREFIX, SPREAD_PREFIX]) {

@@ -50,7 +50,7 @@ test("a ring through every backend changes nothing, and then all runs as it woul
     Node: define("Node"),
   };
   const { Plain, Other, Kept, Dying, Unique, Ordered, Limited, Rated, Debounced, Fair, Tripping, Member, Node } = jobs;
-  const home = open({ jobs: Object.values(jobs) });
+  const home = open({ metrics: true, jobs: Object.values(jobs) });
 
   const early = { queue: "early" };
   const kept = await Kept.set(early).performLater("result");
@@ -87,7 +87,7 @@ test("a ring through every backend changes nothing, and then all runs as it woul
   const before = await jobsOf(home);
   const records = await recordsOf(home);
   expect(new Set(before.map(({ state }) => state)).size).toBe(6);
-  const kinds = "batch circuit debounce fair join limit order paused rate recurring recurring-edition unique";
+  const kinds = "batch circuit debounce fair join limit metrics order paused rate recurring recurring-edition unique";
   expect([...new Set(records.map(({ key }) => key.split("/")[0]))].sort().join(" ")).toBe(kinds);
 
   const wasRunning = ({ queue }) => queue === "lost";

@@ -8,14 +8,14 @@ import type { Exit, Feature } from "../feature.ts";
 import { repair } from "../line.ts";
 import { keyOfBatch, update } from "./tally.ts";
 
-const PREFIX = "successes/";
+export const SUCCESSES_PREFIX = "successes/";
 
 /** A workflow's parents change its joins, and so fold under its record in any case. */
 export const isCountedLater = ({ state }: Pick<StoredJob, "state">, { batch, node }: Notes, exit: Exit | undefined) =>
   batch !== undefined && exit?.ending === "succeeded" && state === "running" && !node?.feeds;
 
 function addUp(key: string, foldKey?: string): Step<boolean> {
-  const id = key.slice(PREFIX.length, key.lastIndexOf("/"));
+  const id = key.slice(SUCCESSES_PREFIX.length, key.lastIndexOf("/"));
   return repair(foldKey ?? keyOfBatch(id), (draft: Draft) => {
     const successes = draft.get<number>(key);
     draft.set(key, undefined);
@@ -29,15 +29,19 @@ function addUp(key: string, foldKey?: string): Step<boolean> {
 }
 
 export const batchSuccesses: Feature = {
-  keys: (_, job, notes, exit) => (isCountedLater(job, notes, exit) ? [PREFIX + notes.batch?.[0]] : undefined),
+  keys: (_, job, notes, exit) => (isCountedLater(job, notes, exit) ? [SUCCESSES_PREFIX + notes.batch?.[0]] : undefined),
 
   leave(draft, job, notes, exit) {
     if (!notes.batch || !isCountedLater(job, notes, exit)) return;
-    const key = `${PREFIX}${notes.batch[0]}/${draft.stamp}`;
+    const key = `${SUCCESSES_PREFIX}${notes.batch[0]}/${draft.stamp}`;
     const earlier = draft.get<number>(key) ?? 0;
     draft.set(key, earlier + 1);
     if (earlier === 0) draft.followUps.push(addUp(key, keyOfBatch(notes.batch.at(-1) as string)));
   },
 
-  sweep: { prefix: PREFIX, when: "afterCrashes", inspect: async ({ records }) => records.map(({ key }) => addUp(key)) },
+  sweep: {
+    prefix: SUCCESSES_PREFIX,
+    when: "afterCrashes",
+    inspect: async ({ records }) => records.map(({ key }) => addUp(key)),
+  },
 };

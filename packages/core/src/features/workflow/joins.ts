@@ -4,6 +4,7 @@ import type { Draft } from "../../store/draft.ts";
 import { release } from "../hold.ts";
 import { repair } from "../line.ts";
 
+export const JOIN_PREFIX = "join/";
 export const SPREAD_PREFIX = "spread/";
 /** How long a finished job stays at least, and how often it is then looked at while its workflow lasts. */
 export const NODE_KEEP = 86_400_000;
@@ -25,7 +26,7 @@ interface Spread {
   readonly isBreak: boolean;
 }
 
-export const keyOfJoin = (workflow: string, join: number) => `join/${workflow}/${join}`;
+export const keyOfJoin = (workflow: string, join: number) => `${JOIN_PREFIX}${workflow}/${join}`;
 
 /** A job's id follows from its number, so that a dependant can find its parents. */
 export const idOfNode = (workflow: string, node: number) => `${workflow}.${node.toString(36).padStart(4, "0")}`;
