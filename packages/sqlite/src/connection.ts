@@ -16,6 +16,7 @@ const COMMIT = compile(sql`commit`);
 
 const LOG_LIMIT = 32 * 1024 * 1024;
 const LOG_CHECK_INTERVAL = 50;
+const LOG_PATIENCE = 400;
 
 /** An open database. Everything here is synchronous, and throws at once if it meets a lock. */
 export class Connection {
@@ -26,6 +27,8 @@ export class Connection {
   readonly #database: Database.Database;
   readonly #prepared = new WeakMap<Shape, Database.Statement<unknown[]>>();
   #logCheckedAt = 0;
+  #logWaitEnds: number | undefined;
+  #toleratedLog = 0;
 
   constructor(path: string, synchronous: Synchronous) {
     mkdirSync(dirname(path), { recursive: true });
@@ -103,13 +106,21 @@ export class Connection {
 
   /**
    * SQLite never shrinks the log, and reuses it only if a writer finds all of it checkpointed, which busy writers can
-   * keep each other from. This checkpoint holds the write lock. If it meets a lock, the next write tries again.
+   * keep each other from. This checkpoint holds the write lock. If it meets a lock, writes wait briefly, so that they do
+   * not outrun another process's checkpoint. Behind a long reader they then go on until the log has grown as much again.
    */
   #limitLog(): void {
     const now = performance.now();
     if (now - this.#logCheckedAt < LOG_CHECK_INTERVAL) return;
     const size = statSync(this.logPath, { throwIfNoEntry: false })?.size ?? 0;
-    if (size > LOG_LIMIT) this.#database.pragma("wal_checkpoint(truncate)");
-    else this.#logCheckedAt = now;
+    if (size <= LOG_LIMIT) {
+      this.#logCheckedAt = now;
+      this.#toleratedLog = 0;
+    } else if (this.#database.pragma("wal_checkpoint(truncate)", { simple: true }) && size > this.#toleratedLog) {
+      this.#logWaitEnds ??= now + LOG_PATIENCE;
+      if (now < this.#logWaitEnds) throw new Database.SqliteError("the log is being checkpointed", "SQLITE_BUSY");
+      this.#toleratedLog = size + LOG_LIMIT;
+    }
+    this.#logWaitEnds = undefined;
   }
 }
