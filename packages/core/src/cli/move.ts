@@ -6,9 +6,10 @@ import { consoleLogger } from "../app/logger.ts";
 import { Runtime } from "../app/runtime.ts";
 import { ConfigurationError } from "../errors.ts";
 import { parseNamespace } from "../input/names.ts";
-import { LiveWorkersError, MoveError } from "../transfer/errors.ts";
+import { MoveError } from "../transfer/errors.ts";
 import { abandonMove } from "../transfer/fence.ts";
 import { type MoveProgress, type MoveSummary, moveJobs } from "../transfer/move.ts";
+import { MoveInterruptedError } from "./exit-codes.ts";
 import { loadApp } from "./load-app.ts";
 import { formatCount, openDisplay } from "./move-progress.ts";
 
@@ -20,15 +21,6 @@ export interface MoveFlags {
   readonly fromNamespace?: string;
   readonly abandon?: boolean;
   readonly json?: boolean;
-}
-
-class MoveInterruptedError extends MoveError {
-  static kind = "MoveInterruptedError";
-}
-
-export function exitCodeOf(error: unknown): number {
-  if (error instanceof MoveInterruptedError) return 130;
-  return error instanceof LiveWorkersError ? 2 : 1;
 }
 
 export async function move(flags: MoveFlags): Promise<void> {

@@ -1,0 +1,25 @@
+import { JobwrightError } from "../errors.ts";
+import { LiveWorkersError, MoveError } from "../transfer/errors.ts";
+
+export const EXIT = { failed: 1, liveWorkers: 2, notFound: 3, notConfirmed: 4, interrupted: 130 } as const;
+
+/** Ends a command with a message, and an exit code that scripts can tell from others. */
+export class CommandError extends JobwrightError {
+  static kind = "CommandError";
+  readonly exitCode: number;
+
+  constructor(reason: keyof typeof EXIT, message: string) {
+    super(message);
+    this.exitCode = EXIT[reason];
+  }
+}
+
+export function exitCodeOf(error: unknown): number {
+  if (error instanceof CommandError) return error.exitCode;
+  if (error instanceof LiveWorkersError) return EXIT.liveWorkers;
+  return error instanceof MoveInterruptedError ? EXIT.interrupted : EXIT.failed;
+}
+
+export class MoveInterruptedError extends MoveError {
+  static kind = "MoveInterruptedError";
+}

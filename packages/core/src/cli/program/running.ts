@@ -1,0 +1,27 @@
+import { type Command, Option } from "commander";
+import { CONFIG_OPTION, examples, lazy } from "./shared.ts";
+
+export function addRunningCommands(program: Command): void {
+  program
+    .command("work")
+    .description("Run jobs in supervised processes until SIGTERM or SIGINT.")
+    .option(...CONFIG_OPTION)
+    .option("-q, --queues <names>", "run one pool for these queues, in strict order, in place of the configured pools")
+    .option("--concurrency <n>", "how many jobs each process runs at once")
+    .option("--processes <n>", "how many processes each pool has")
+    .option("--drain", "exit once nothing is due")
+    .option("--skip-recurring", "leave the recurring tasks to other processes")
+    .addOption(
+      new Option("--only-recurring", "enqueue the recurring tasks, and run no jobs").conflicts([
+        "skipRecurring",
+        "queues",
+        "concurrency",
+        "processes",
+      ]),
+    )
+    .option("--health-port <port>", "serve /live, /ready and /metrics over HTTP")
+    .option("--health-host <address>", "the address to serve them on (default: all)")
+    .option("--log-level <level>", "debug, info, warn or error", "info")
+    .addHelpText("after", examples("jobwright work", 'jobwright work --queues "critical,mail*" --concurrency 20'))
+    .action(lazy(() => import("../work.ts"), "work"));
+}
