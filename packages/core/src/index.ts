@@ -65,6 +65,7 @@ export type { Duration } from "./input/duration.ts";
 export { memory } from "./memory/adapter.ts";
 export type { Period } from "./metrics/periods.ts";
 export type { RecurringTask } from "./recurring/task.ts";
+export type { Tracing } from "./telemetry/tracing.ts";
 export { enqueueAfterCommit } from "./transactions/after-commit.ts";
 export { LiveWorkersError, MoveError } from "./transfer/errors.ts";
 export type { MoveOptions, MoveProgress, MoveSummary } from "./transfer/move.ts";

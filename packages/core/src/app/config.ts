@@ -12,6 +12,7 @@ import { parseNamespace, parseQueueName } from "../input/names.ts";
 import { checkFunction, checkOptions, parseBoolean, parseInteger } from "../input/options.ts";
 import { show } from "../input/show.ts";
 import { parseTasks, type RecurringTask, type Task } from "../recurring/task.ts";
+import { parseTracing, type Tracing } from "../telemetry/tracing.ts";
 import { type PoolOptions, parsePool } from "../work/pool.ts";
 import { type Address, adapterFromUrl, redactorFor } from "./adapter-url.ts";
 import { consoleLogger, LOG_LEVELS, type Logger } from "./logger.ts";
@@ -58,6 +59,8 @@ export interface Options {
   /** Bytes of serialized arguments. The default is 1 MiB. */
   maxPayloadSize?: number;
   logger?: Logger;
+  /** `openTelemetry()`, from `@jobwright/core/opentelemetry`. */
+  tracing?: Tracing;
 }
 
 export interface Config {
@@ -84,6 +87,7 @@ export interface Config {
   readonly metrics: boolean;
   readonly logger: Logger;
   readonly hasOwnLogger: boolean;
+  readonly tracing: Tracing | undefined;
   /** Adds the prefix, unless the name has it already. */
   fullQueueName(name: string): string;
 }
@@ -111,6 +115,7 @@ const OPTIONS: readonly (keyof Options)[] = [
   "encryption",
   "maxPayloadSize",
   "logger",
+  "tracing",
 ];
 const ONE_DAY = 86_400_000;
 
@@ -126,6 +131,7 @@ export function parseConfig(options: Options, folder: string): Config {
   for (const pool of workers) parsePool(pool, fullQueueName);
   const references = new References(options.references ?? []);
   const keyring = new Keyring(options.encryption ?? undefined);
+  const tracing = parseTracing(options.tracing);
   return {
     registry: new Registry(options.jobs ?? []),
     codec: new Codec({
@@ -136,7 +142,7 @@ export function parseConfig(options: Options, folder: string): Config {
     }),
     references,
     keyring,
-    context: new Context(options.context ?? {}),
+    context: new Context(options.context ?? {}, tracing?.storage),
     instantiate: options.instantiate == null ? undefined : checkFunction(options.instantiate, "instantiate"),
     pools: workers,
     recurring: parseTasks(options.recurring ?? {}),
@@ -148,6 +154,7 @@ export function parseConfig(options: Options, folder: string): Config {
     migrate: parseBoolean(options.migrate ?? true, "migrate"),
     logger,
     hasOwnLogger: options.logger !== undefined,
+    tracing,
     fullQueueName,
     namespace: options.namespace ?? undefined,
     redact: redactorFor(options.url),

@@ -37,7 +37,8 @@ export function inContext<T>(stores: Stores | undefined, work: () => T, from = 0
 export class Context {
   readonly #byName = new Map<string, ContextStorage>();
 
-  constructor(given: Readonly<Record<string, ContextStorage>>) {
+  /** `tracer` carries its own context, and is only kept from leaking. */
+  constructor(given: Readonly<Record<string, ContextStorage>>, tracer?: ContextStorage) {
     if (typeof given !== "object" || Symbol.iterator in given || typeof given.getStore === "function") {
       throw new ConfigurationError("context must be an object of AsyncLocalStorages by name, such as { tenant }.");
     }
@@ -50,6 +51,7 @@ export class Context {
       this.#byName.set(name, storage);
     }
     for (const storage of this.#byName.values()) if (!storages.includes(storage)) storages.push(storage);
+    if (tracer && !storages.includes(tracer)) storages.push(tracer);
   }
 
   /** Undefined if no store is active, so that the job stays plain. */
@@ -72,8 +74,8 @@ export class Context {
   }
 
   /** A name that this app does not have is passed over. */
-  async restore(run: Run, saved: NonNullable<Notes["context"]>): Promise<Stores> {
-    const stores = new Map<ContextStorage, unknown>();
+  async restore(run: Run, saved: NonNullable<Notes["context"]>, outer?: Stores): Promise<Stores> {
+    const stores = new Map<ContextStorage, unknown>(outer);
     for (const [name, text] of saved) {
       const storage = this.#byName.get(name);
       // Inside the earlier ones, so that a user can be looked up in the database of a tenant.

@@ -6,6 +6,7 @@ import { type Crew, LocalCrew } from "../supervise/crew.ts";
 import { type Pulse, serveHealth } from "../supervise/health.ts";
 import { obeySignals } from "../supervise/signals.ts";
 import { Supervisor } from "../supervise/supervisor.ts";
+import { prometheus } from "../telemetry/prometheus.ts";
 import { type Pool, parsePool, refuseProcessOptions } from "../work/pool.ts";
 import { loadApp } from "./load-app.ts";
 import { logEvents } from "./log-events.ts";
@@ -52,7 +53,8 @@ export async function work(flags: WorkFlags): Promise<void> {
   const stopping = new AbortController();
   const running = async (started: Crew) => {
     const pulses = () => (flags.onlyRecurring ? [pulseOf(runtime.scheduler)] : started.pulses());
-    if (port) await serveHealth({ port, host: flags.healthHost?.trim(), lease, pulses });
+    if (port)
+      await serveHealth({ port, host: flags.healthHost?.trim(), lease, pulses, metrics: prometheus(app).handler });
     if (!flags.skipRecurring)
       await (flags.drain ? runtime.scheduler.runOnce() : runtime.scheduler.runUntil(stopping.signal));
     if (flags.onlyRecurring) {

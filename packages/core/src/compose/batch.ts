@@ -13,6 +13,7 @@ import { checkOptions } from "../input/options.ts";
 import { show } from "../input/show.ts";
 import type { Draft } from "../store/draft.ts";
 import { sizeOf } from "../store/steps.ts";
+import { type Sending, sendMany } from "../telemetry/tracing.ts";
 import { BatchHandle } from "./handle.ts";
 
 export interface BatchOptions {
@@ -35,14 +36,16 @@ export async function batch(options: BatchOptions, jobs: BuiltJobs = []): Promis
   const runtime = currentRuntime();
   const producer = new Producer(runtime, options, "batch()");
   checkJobs(jobs, "batch");
-  await producer.run(await prepareBulk(runtime, jobs, producer.ids));
-  return new BatchHandle(runtime, producer.ids);
+  const { ids, sending } = producer;
+  await sendMany(sending, async () => producer.run(await prepareBulk(runtime, jobs, ids, sending)));
+  return new BatchHandle(runtime, ids);
 }
 
 /** Opens a batch, shows that it is alive while the members are stored, and seals it. */
 export class Producer {
   readonly id = newId();
   readonly ids: readonly string[];
+  readonly sending: Sending | undefined;
   readonly #runtime: Runtime;
   readonly #options: BatchOptions;
 
@@ -60,6 +63,7 @@ export class Producer {
         `Batches nest at most ${DEEPEST} deep. Add to an outer batch in place of nesting again.`,
       );
     }
+    this.sending = runtime.config.tracing?.sendMany(this.id);
     this.#runtime = runtime;
     this.#options = options;
   }
@@ -102,7 +106,7 @@ export class Producer {
     const jobs = new Map<CallbackName, JobWrite>();
     for (const name of CALLBACKS) {
       const job = this.#options[name];
-      if (job !== undefined) jobs.set(name, await prepareBuilt(this.#runtime, job, { callbackOf: ids }));
+      if (job !== undefined) jobs.set(name, await prepareBuilt(this.#runtime, job, { callbackOf: ids }, this.sending));
     }
     const [, ...parents] = ids;
     const { parent } = this.#options;

@@ -2,7 +2,7 @@ import type { ReadResult } from "../adapter/contract.ts";
 import { cancelJob } from "../admin/cancel.ts";
 import type { Runtime } from "../app/runtime.ts";
 import { arrivalOf } from "../enqueue/arrival.ts";
-import { type AnyBuiltJob, type BuiltJobs, checkJobs, prepareBulk } from "../enqueue/bulk.ts";
+import { type AnyBuiltJob, type BuiltJobs, checkJobs, storeBulk } from "../enqueue/bulk.ts";
 import type { JobHandle } from "../enqueue/handle.ts";
 import { JobStateError } from "../errors.ts";
 import { rootKeyOf } from "../features/batch/index.ts";
@@ -84,7 +84,7 @@ export class BatchHandle {
   async add(given: AnyBuiltJob | BuiltJobs): Promise<JobHandle[] | number> {
     const jobs = (given as AnyBuiltJob)?.definition ? [given as AnyBuiltJob] : (given as BuiltJobs);
     checkJobs(jobs, "batch.add");
-    return (await prepareBulk(this.#runtime, jobs, this.ids))();
+    return storeBulk(this.#runtime, jobs, this.ids);
   }
 
   async status(): Promise<BatchStatus> {

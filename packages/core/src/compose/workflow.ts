@@ -1,4 +1,5 @@
 import type { JobWrite } from "../adapter/contract.ts";
+import type { Runtime } from "../app/runtime.ts";
 import { currentRuntime } from "../app/shared.ts";
 import type { BuiltJob } from "../define/built-job.ts";
 import { type AnyBuiltJob, prepareBuilt, storeAll } from "../enqueue/bulk.ts";
@@ -12,6 +13,7 @@ import { parseName } from "../input/names.ts";
 import { checkOptions } from "../input/options.ts";
 import { show } from "../input/show.ts";
 import type { Draft } from "../store/draft.ts";
+import { sendMany } from "../telemetry/tracing.ts";
 import { type BatchOptions, Producer } from "./batch.ts";
 import { planGraph } from "./graph.ts";
 import { BatchHandle } from "./handle.ts";
@@ -32,7 +34,15 @@ export async function workflow<Nodes extends Record<string, WorkflowNode>>(
 ): Promise<WorkflowHandle<Nodes>> {
   const runtime = currentRuntime();
   const producer = new Producer(runtime, options, "workflow()");
-  const { id, ids } = producer;
+  return sendMany(producer.sending, () => storeWorkflow(runtime, producer, nodes));
+}
+
+async function storeWorkflow<Nodes extends Record<string, WorkflowNode>>(
+  runtime: Runtime,
+  producer: Producer,
+  nodes: Nodes,
+): Promise<WorkflowHandle<Nodes>> {
+  const { id, ids, sending } = producer;
   const entries = parseNodes(nodes);
   const graph = planGraph(entries.map(({ name, after }) => [name, after]));
   if (!runtime.backend.knowsTime) await runtime.backend.learnTime();
@@ -42,6 +52,7 @@ export async function workflow<Nodes extends Record<string, WorkflowNode>>(
       runtime,
       entries[number]?.job as AnyBuiltJob,
       { batch: ids, node, keep: NODE_KEEP },
+      sending,
       idOfNode(id, number),
     );
     writes.push(held(write, keyOfJoin(id, join), runtime.backend.now()));

@@ -175,7 +175,7 @@ export abstract class Declaring {
 function constantOrFunction(value: unknown, check: (value: unknown) => unknown): Declarations["queue"] {
   if (typeof value === "function") return value as Declarations["queue"];
   const constant = value === null ? null : check(value);
-  return () => constant;
+  return Object.assign(() => constant, { constant });
 }
 
 function addCallback(callbacks: Callback[], kind: Callback["kind"], run: unknown): void {

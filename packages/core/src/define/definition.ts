@@ -20,7 +20,8 @@ type FromArguments<T> = (...args: readonly unknown[]) => T;
 
 /** What one class declares, or what it declares together with its ancestors. */
 export interface Declarations {
-  queue?: FromArguments<unknown>;
+  /** It has a `constant` unless it depends on the arguments. */
+  queue?: FromArguments<unknown> & { readonly constant?: unknown };
   priority?: FromArguments<unknown>;
   /** Infinite where a class has lifted its parent's. */
   timeout?: number;

@@ -7,6 +7,7 @@ import { checkOptions } from "../input/options.ts";
 import { show } from "../input/show.ts";
 import type { Notes } from "../store/notes.ts";
 import type { Entry } from "../store/steps.ts";
+import { type Sending, sendMany } from "../telemetry/tracing.ts";
 import { carrierFor } from "../transactions/carrier.ts";
 import { enqueueAllIn } from "../transactions/enqueue.ts";
 import { carrierOf } from "../transactions/scope.ts";
@@ -39,7 +40,12 @@ export function performAllLater(jobs: BuiltJobs, options: BulkOptions = {}) {
 
 async function enqueueAllNow(jobs: BuiltJobs) {
   checkJobs(jobs, "performAllLater");
-  return (await prepareBulk(currentRuntime(), jobs))();
+  return storeBulk(currentRuntime(), jobs);
+}
+
+export function storeBulk(runtime: Runtime, jobs: BuiltJobs, batch?: Notes["batch"]): Promise<JobHandle[] | number> {
+  const sending = runtime.config.tracing?.sendMany(batch?.[0]);
+  return sendMany(sending, async () => (await prepareBulk(runtime, jobs, batch, sending))());
 }
 
 export function checkJobs(jobs: unknown, what: string): void {
@@ -51,12 +57,13 @@ export function checkJobs(jobs: unknown, what: string): void {
 export async function prepareBulk(
   runtime: Runtime,
   jobs: BuiltJobs,
-  batch?: Notes["batch"],
+  batch: Notes["batch"],
+  sending: Sending | undefined,
 ): Promise<() => Promise<JobHandle[] | number>> {
-  if (!Array.isArray(jobs)) return () => enqueueStream(runtime, jobs, batch);
+  if (!Array.isArray(jobs)) return () => enqueueStream(runtime, jobs, batch, sending);
   const writes: JobWrite[] = [];
   for (const job of jobs) {
-    const write = prepareBuilt(runtime, job, batch && { batch });
+    const write = prepareBuilt(runtime, job, batch && { batch }, sending);
     writes.push(write instanceof Promise ? await write : write);
   }
   return () => storeAll(runtime, writes);
@@ -70,11 +77,16 @@ export async function storeAll(runtime: Runtime, writes: readonly JobWrite[]): P
   return writes.map((write) => new JobHandle(runtime, (entries.size > 0 && entries.get(write.id)) || write));
 }
 
-async function enqueueStream(runtime: Runtime, jobs: BuiltJobs, batch: Notes["batch"]): Promise<number> {
+async function enqueueStream(
+  runtime: Runtime,
+  jobs: BuiltJobs,
+  batch: Notes["batch"],
+  sending: Sending | undefined,
+): Promise<number> {
   const loader = new Loader(runtime);
   try {
     for await (const job of jobs) {
-      const write = prepareBuilt(runtime, job, batch && { batch });
+      const write = prepareBuilt(runtime, job, batch && { batch }, sending);
       if (loader.add(write instanceof Promise ? await write : write)) await loader.room();
     }
   } catch (error) {
@@ -92,7 +104,8 @@ export function checkBuilt(job: AnyBuiltJob): AnyBuiltJob {
 export function prepareBuilt(
   runtime: Runtime,
   job: AnyBuiltJob,
-  notes?: Notes,
+  notes: Notes | undefined,
+  sending: Sending | undefined,
   id?: string,
 ): JobWrite | Promise<JobWrite> {
   const { definition, settings } = checkBuilt(job);
@@ -103,5 +116,5 @@ export function prepareBuilt(
   }
   const run = beginEnqueue(runtime, definition, job.arguments, settings);
   if (id) run.id = id;
-  return prepare(runtime, run, notes);
+  return prepare(runtime, run, notes, sending);
 }

@@ -9,6 +9,7 @@ import type { Run } from "../define/run.ts";
 import type { AnyJob } from "../define/types.ts";
 import type { Step } from "../store/draft.ts";
 import { addWrite, admitStep, type Entry } from "../store/steps.ts";
+import { type Sending, sendOne } from "../telemetry/tracing.ts";
 import { enqueueIn } from "../transactions/enqueue.ts";
 import { carrierOf } from "../transactions/scope.ts";
 import { JobHandle } from "./handle.ts";
@@ -63,7 +64,14 @@ export async function storeWithCallbacks(run: Run, store: () => Promise<Entry>):
 }
 
 function store(runtime: Runtime, run: Run, save: Save): Promise<Entry> {
-  const job = prepare(runtime, run);
+  const sending = runtime.config.tracing?.sendOne();
+  return sending
+    ? sendOne(sending, () => prepareAndSave(runtime, run, save, sending))
+    : prepareAndSave(runtime, run, save);
+}
+
+function prepareAndSave(runtime: Runtime, run: Run, save: Save, sending?: Sending): Promise<Entry> {
+  const job = prepare(runtime, run, {}, sending);
   return job instanceof Promise ? job.then((ready) => save(runtime, ready)) : save(runtime, job);
 }
 

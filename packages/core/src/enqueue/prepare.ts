@@ -6,6 +6,7 @@ import type { Settings } from "../define/enqueue-options.ts";
 import { Run } from "../define/run.ts";
 import { FEATURES } from "../features/index.ts";
 import { formatNotes, type Notes } from "../store/notes.ts";
+import type { Sending } from "../telemetry/tracing.ts";
 import { arrive, newId } from "./arrival.ts";
 
 export function beginEnqueue(runtime: Runtime, definition: Definition, args: unknown[], settings: Settings): Run {
@@ -17,7 +18,12 @@ export function beginEnqueue(runtime: Runtime, definition: Definition, args: unk
  * Checks and serializes a job. Usually synchronous, and the payload is taken first, so a caller who
  * changes the arguments after the call does not change the job.
  */
-export function prepare(runtime: Runtime, run: Run, notes: Notes = {}): JobWrite | Promise<JobWrite> {
+export function prepare(
+  runtime: Runtime,
+  run: Run,
+  notes: Notes = {},
+  sending?: Sending,
+): JobWrite | Promise<JobWrite> {
   const { definition } = run;
   const { codec, context } = runtime.config;
   const payload = codec.encode(run.arguments, definition.jobName, run.isEncrypted ? run.storedName : undefined);
@@ -30,6 +36,7 @@ export function prepare(runtime: Runtime, run: Run, notes: Notes = {}): JobWrite
     if (definition.keep) notes.keep = Math.max(definition.keep, notes.keep ?? 0);
     if (definition.expiry) notes.expiresAt = (at ?? runtime.backend.now() + delay) + definition.expiry;
     if (definition.hasFeatures) for (const feature of FEATURES) feature.annotate?.(run, notes);
+    if (sending) notes.trace = sending.add(run);
     return {
       id: run.id,
       name: definition.jobName,

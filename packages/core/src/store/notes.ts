@@ -94,6 +94,8 @@ export interface Notes {
   tick?: number;
   /** The stores that were active at its enqueue, serialized. */
   context?: readonly (readonly [name: string, store: string])[];
+  /** What the propagator wrote about its enqueue's span. A job runs whatever is here. */
+  trace?: Readonly<Record<string, string>>;
   steps?: SavedSteps;
   /** Serialized. */
   progress?: string;

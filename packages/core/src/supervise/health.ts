@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type RequestListener } from "node:http";
 import { ConfigurationError, messageOf } from "../errors.ts";
 
 /** How one worker process is doing. Times are on the `performance.now()` clock. */
@@ -18,6 +18,7 @@ interface Options {
   readonly host: string | undefined;
   readonly lease: number;
   pulses(): Pulse[];
+  readonly metrics: RequestListener;
 }
 
 /** Each says what is wrong, if anything. */
@@ -31,15 +32,16 @@ const PROBES: Record<string, (pulse: Pulse, now: number, lease: number) => strin
   },
 };
 
-export async function serveHealth({ port, host, lease, pulses }: Options): Promise<void> {
+export async function serveHealth({ port, host, lease, pulses, metrics }: Options): Promise<void> {
   const server = createServer((request, response) => {
     const send = (status: number, body: object) => {
       response.writeHead(status, { "content-type": "application/json", "cache-control": "no-store" });
       response.end(`${JSON.stringify(body)}\n`);
     };
     const [path = ""] = (request.url ?? "").split("?");
+    if (path === "/metrics") return metrics(request, response);
     const probe = path.startsWith("/") && PROBES[path];
-    if (!probe) return send(404, { error: "Ask for /live or /ready." });
+    if (!probe) return send(404, { error: "Ask for /live, /ready or /metrics." });
     const now = performance.now();
     const workers = pulses().map((pulse) => ({
       pid: pulse.pid,

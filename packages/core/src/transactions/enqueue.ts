@@ -1,5 +1,6 @@
 // Enqueueing through a transaction. Where that is a plain function, a rejected promise would come too late to stop
 // its commit. So nothing here waits unless it must, and for such a transaction every failure is thrown at once.
+
 import type { Script } from "../adapter/caller.ts";
 import { BOUNDS, type JobWrite } from "../adapter/contract.ts";
 import type { Runtime } from "../app/runtime.ts";
@@ -12,6 +13,7 @@ import { JobHandle } from "../enqueue/handle.ts";
 import { beginEnqueue, prepare } from "../enqueue/prepare.ts";
 import { ConfigurationError } from "../errors.ts";
 import { type Entry, sizeOf } from "../store/steps.ts";
+import type { Sending } from "../telemetry/tracing.ts";
 import type { Carrier } from "./carrier.ts";
 import { carrierOf, Scope } from "./scope.ts";
 import { type Eventually, runScript, waitFor } from "./script.ts";
@@ -43,14 +45,26 @@ export function enqueueIn(carrier: Carrier, begin: (runtime: Runtime) => Run): P
 }
 
 function* storeIn(carrier: Carrier, runtime: Runtime, run: Run): Script<Entry> {
-  const job = yield* prepareFor(carrier, runtime, run);
-  yield* waitFor(carrier.carry(runtime, [job]));
-  return job;
+  const sending = runtime.config.tracing?.sendOne();
+  try {
+    const job = yield* prepareFor(carrier, runtime, run, sending);
+    yield* waitFor(carrier.carry(runtime, [job]));
+    sending?.end(job);
+    return job;
+  } catch (error) {
+    sending?.fail(error);
+    throw error;
+  }
 }
 
-function* prepareFor(carrier: Carrier | undefined, runtime: Runtime, run: Run): Script<JobWrite> {
+function* prepareFor(
+  carrier: Carrier | undefined,
+  runtime: Runtime,
+  run: Run,
+  sending: Sending | undefined,
+): Script<JobWrite> {
   run.settings = { ...run.settings, tx: carrier };
-  const job = prepare(runtime, run);
+  const job = prepare(runtime, run, {}, sending);
   if (!(job instanceof Promise && carrier?.client.isSynchronous)) return yield* waitFor(job);
   job.catch(() => {});
   throw cannotWait(`The schema of ${run.definition.jobName} is asynchronous`);
@@ -89,9 +103,20 @@ export function enqueueAllIn(
 ): Promise<JobHandle[] | number> {
   function* script(): Script<JobHandle[] | number> {
     const runtime = currentRuntime();
-    if (!Array.isArray(jobs)) return yield* storeStream(runtime, jobs, given, carrier.client.isSynchronous);
+    const sending = runtime.config.tracing?.sendMany();
+    try {
+      const stored = yield* store(runtime, sending);
+      sending?.end();
+      return stored;
+    } catch (error) {
+      sending?.fail(error);
+      throw error;
+    }
+  }
+  function* store(runtime: Runtime, sending: Sending | undefined): Script<JobHandle[] | number> {
+    if (!Array.isArray(jobs)) return yield* storeStream(runtime, jobs, given, sending, carrier.client.isSynchronous);
     const parcels: Parcel[] = [];
-    for (const job of jobs) parcels.push(yield* pack(runtime, job, given));
+    for (const job of jobs) parcels.push(yield* pack(runtime, job, given, sending));
     return yield* storeParcels(runtime, parcels);
   }
   return start(carrier, script());
@@ -99,10 +124,16 @@ export function enqueueAllIn(
 
 type Parcel = readonly [job: JobWrite, carrier: Carrier | undefined];
 
-function* pack(runtime: Runtime, job: AnyBuiltJob, given: Carrier | undefined): Script<Parcel> {
+function* pack(
+  runtime: Runtime,
+  job: AnyBuiltJob,
+  given: Carrier | undefined,
+  sending: Sending | undefined,
+): Script<Parcel> {
   const { definition, settings } = checkBuilt(job);
   const carrier = carrierOf(definition.jobClass, settings.tx ?? given);
-  return [yield* prepareFor(carrier, runtime, beginEnqueue(runtime, definition, job.arguments, settings)), carrier];
+  const run = beginEnqueue(runtime, definition, job.arguments, settings);
+  return [yield* prepareFor(carrier, runtime, run, sending), carrier];
 }
 
 function* storeParcels(runtime: Runtime, parcels: readonly Parcel[]): Script<JobHandle[]> {
@@ -115,7 +146,13 @@ function* storeParcels(runtime: Runtime, parcels: readonly Parcel[]): Script<Job
   return parcels.map(([job, carrier]) => (carrier ? new JobHandle(runtime, job) : (handles[next++] as JobHandle)));
 }
 
-function* storeStream(runtime: Runtime, jobs: BuiltJobs, given: Carrier | undefined, isSynchronous = false) {
+function* storeStream(
+  runtime: Runtime,
+  jobs: BuiltJobs,
+  given: Carrier | undefined,
+  sending: Sending | undefined,
+  isSynchronous = false,
+) {
   const isAsync = Symbol.asyncIterator in jobs;
   if (isAsync && isSynchronous) throw cannotWait("The stream of jobs is asynchronous");
   const iterator = isAsync ? jobs[Symbol.asyncIterator]() : jobs[Symbol.iterator]();
@@ -127,7 +164,7 @@ function* storeStream(runtime: Runtime, jobs: BuiltJobs, given: Carrier | undefi
         const next: IteratorResult<AnyBuiltJob> = yield* waitFor(iterator.next());
         isDone = next.done === true;
         if (isDone) break;
-        const parcel = yield* pack(runtime, next.value, given);
+        const parcel = yield* pack(runtime, next.value, given, sending);
         parcels.push(parcel);
         size += sizeOf(parcel[0]);
       }

@@ -40,7 +40,7 @@ export class Execution extends Run {
   finishing: Promise<unknown> | undefined;
   /** Whether `perform` has ended. */
   isOver = false;
-  /** Its context, once that is loaded. */
+  /** Its span, and its context once that is loaded. */
   stores: Stores | undefined;
   readonly notes: Notes;
   /** On the `performance.now()` clock. */
@@ -96,13 +96,21 @@ export class Execution extends Run {
   /** Never rejects. */
   toVerdict(watcher?: TimeWatcher): Promise<Verdict> {
     const run = () => lendingTo(this, () => this.#run(watcher));
-    const verdict = this.notes.context ? this.#inOwnContext(this.notes.context, run) : inContext(undefined, run);
+    const span = this.runtime.config.tracing?.process(this, this.notes);
+    this.stores = span?.stores;
+    let verdict = this.notes.context ? this.#inOwnContext(this.notes.context, run) : inContext(this.stores, run);
+    if (span) {
+      verdict = verdict.then((ended) => {
+        span.end(ended);
+        return ended;
+      });
+    }
     return this.isEncrypted ? verdict.then((open) => concealFailure(this, open)) : verdict;
   }
 
   async #inOwnContext(saved: NonNullable<Notes["context"]>, run: () => Promise<Verdict>): Promise<Verdict> {
     try {
-      this.stores = await this.runtime.config.context.restore(this, saved);
+      this.stores = await this.runtime.config.context.restore(this, saved, this.stores);
     } catch (error) {
       this.#contextFailure = { error };
     }

@@ -13,7 +13,8 @@ import { ConfigurationError } from "../errors.ts";
 import { concealFailure } from "../settle/conceal.ts";
 import { notesAfter } from "../settle/destination.ts";
 import { rescue } from "../settle/rescue.ts";
-import type { Verdict } from "../settle/verdict.ts";
+import { SUCCEEDED, type Verdict } from "../settle/verdict.ts";
+import { sendOne } from "../telemetry/tracing.ts";
 import { carrierOf } from "../transactions/scope.ts";
 import { perform } from "./perform.ts";
 
@@ -31,10 +32,19 @@ export async function performNow(
   const parsed = await parseArguments(schema, args, jobName);
   const run = new Run(definition, findRuntime(), newId(), parsed, { queue, priority, tx });
   run.executions = 1;
-  return lendingTo(run, () => runHere(run, args));
+  const span = run.runtime?.config.tracing?.performNow(run);
+  const start = () => lendingTo(run, () => runHere(run, args));
+  try {
+    const { result, verdict } = await (span ? span.within(start) : start());
+    span?.end(verdict);
+    return result;
+  } catch (error) {
+    span?.end({ outcome: "threw", failure: { error } });
+    throw error;
+  }
 }
 
-async function runHere(run: Run, args: unknown[]): Promise<unknown> {
+async function runHere(run: Run, args: unknown[]): Promise<{ result: unknown; verdict: Verdict }> {
   let job: Job | undefined;
   let result: unknown;
   let verdict: Verdict | undefined;
@@ -49,9 +59,9 @@ async function runHere(run: Run, args: unknown[]): Promise<unknown> {
       result = error;
     }
   }
-  verdict ??= { outcome: "retried", rerun: run.rerun };
+  verdict ??= run.rerun ? { outcome: "retried", rerun: run.rerun } : SUCCEEDED;
   if (verdict.rerun) await enqueueRerun(run, args, verdict.rerun, concealFailure(run, verdict));
-  return result;
+  return { result, verdict };
 }
 
 async function enqueueRerun(run: Run, args: unknown[], rerun: Rerun, verdict: Verdict): Promise<void> {
@@ -59,8 +69,14 @@ async function enqueueRerun(run: Run, args: unknown[], rerun: Rerun, verdict: Ve
   const { queue = run.queue, priority = run.priority } = rerun.settings;
   const steps = rerun.args ? undefined : run.continuation?.steps;
   const next = new Run(run.definition, runtime, run.id, rerun.args ?? args, { ...rerun.settings, queue, priority });
-  const job = await prepare(runtime, next, { ...notesAfter(runtime, verdict, {}), steps });
-  const carrier = carrierOf(run.definition.jobClass, run.settings.tx);
-  await (carrier ? carrier.carry(runtime, [job]) : storeJob(runtime, job));
+  const sending = runtime.config.tracing?.sendOne();
+  const store = async () => {
+    const job = await prepare(runtime, next, { ...notesAfter(runtime, verdict, {}), steps }, sending);
+    const carrier = carrierOf(run.definition.jobClass, run.settings.tx);
+    if (!carrier) return storeJob(runtime, job);
+    await carrier.carry(runtime, [job]);
+    return job;
+  };
+  await (sending ? sendOne(sending, store) : store());
   await runtime.test?.afterEnqueue();
 }
