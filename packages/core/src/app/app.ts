@@ -141,11 +141,12 @@ export class App {
   /** Stops this app's workers, waits for enqueues under way, and releases its connections. */
   close(): Promise<void> {
     this.#closing ??= (async () => {
-      const { workers, channel, backend, outbox } = this.#own;
+      const { workers, channel, backend, outbox, config, test } = this.#own;
       await Promise.all([...workers].map((worker) => worker.stop()));
       await channel.idle();
       for (const worker of workers) worker.abandon();
-      await Promise.all([backend.close(), outbox?.backend.close()]);
+      // `jobwright work` exits next, without waiting for the tracing SDK's timer.
+      await Promise.all([backend.close(), outbox?.backend.close(), test ? undefined : config.tracing?.flush()]);
     })();
     return this.#closing;
   }

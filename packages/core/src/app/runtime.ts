@@ -5,7 +5,6 @@ import { Meter } from "../metrics/meter.ts";
 import { Scheduler } from "../recurring/scheduler.ts";
 import { Backend, type Patience } from "../store/backend.ts";
 import { Channel } from "../store/channel.ts";
-import { TracedBackend } from "../telemetry/traced-backend.ts";
 import { Relays } from "../transactions/relays.ts";
 import type { Shore } from "../transfer/ferry.ts";
 import { Cancellations } from "../work/cancellations.ts";
@@ -53,7 +52,7 @@ export class Runtime {
   constructor(config: Config, test?: TestParts) {
     this.config = config;
     this.test = test;
-    this.backend = config.tracing && !test ? new TracedBackend(config) : new Backend(config, test?.clock);
+    this.backend = new Backend(config, test?.clock);
     this.events = new Events(config.logger);
     this.channel = new Channel(this.backend);
     const outbox = config.outbox && new Backend({ ...config, ...config.outbox });

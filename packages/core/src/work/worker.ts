@@ -5,6 +5,7 @@ import { QueuesAdmin } from "../admin/queues.ts";
 import type { WorkerEvent } from "../app/events.ts";
 import type { Runtime } from "../app/runtime.ts";
 import { outsideTransaction } from "../app/shared.ts";
+import { inContext } from "../arguments/context.ts";
 import { CancelledError, ConfigurationError, InterruptedError } from "../errors.ts";
 import { FEATURES } from "../features/index.ts";
 import { type Duration, parseDuration } from "../input/duration.ts";
@@ -71,7 +72,7 @@ export class Worker implements EmbeddedWorker {
   #hasShutDown = false;
 
   static start(runtime: Runtime, pool: Pool, overseer?: Overseer): Promise<Worker> {
-    return outsideTransaction(() => Worker.#start(runtime, pool, overseer));
+    return outsideTransaction(() => inContext(undefined, () => Worker.#start(runtime, pool, overseer)));
   }
 
   static async #start(runtime: Runtime, pool: Pool, overseer: Overseer | undefined): Promise<Worker> {
