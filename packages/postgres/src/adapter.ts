@@ -3,6 +3,7 @@ import { type Dialect, sqlStorage, tablesFor } from "@jobwright/sql";
 import type pg from "pg";
 import { Announcer } from "./announcer.ts";
 import { Connections } from "./connections.ts";
+import { diagnose } from "./diagnose.ts";
 import { Listener } from "./listener.ts";
 import { queries } from "./queries.ts";
 import { remote } from "./remote.ts";
@@ -48,6 +49,7 @@ export function postgres(options: PostgresOptions): Adapter {
   return {
     ...sqlStorage(dialect),
     within: within(dialect, connections, announcer),
+    diagnose: (options) => diagnose(dialect, options),
     watch: (wake) => listener.watch(wake),
     inNamespace: (namespace) => postgres({ ...options, namespace }),
     async close() {

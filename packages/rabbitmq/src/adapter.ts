@@ -10,6 +10,7 @@ import {
 import { Alarm } from "./alarm.ts";
 import { Broker } from "./broker.ts";
 import { connect } from "./connect.ts";
+import { diagnose } from "./diagnose.ts";
 import { streamClock, streamState } from "./log/index.ts";
 import { ProducerClock } from "./producer-clock.ts";
 import { count, scan } from "./reading.ts";
@@ -104,6 +105,7 @@ export function openAdapter(options: RabbitmqOptions, root: string): Adapter {
     count: () => count(broker),
     watch: (wake) => broker.watch(wake),
     warnings: async () => (await state.warnings?.()) ?? [],
+    diagnose: (settings) => diagnose(address, state, settings),
     isFrozen: () => alarm.isOn,
     inNamespace: (namespace) => openAdapter({ ...options, namespace }, root),
     close() {

@@ -1,6 +1,7 @@
 import { type Adapter, ConfigurationError, checkOptions, parseNamespace } from "@jobwright/core/adapter";
 import type { Client } from "./clients.ts";
 import { Connection } from "./connection.ts";
+import { diagnose } from "./diagnose.ts";
 import { exchange } from "./exchange.ts";
 import { queries } from "./queries.ts";
 import { setup } from "./setup.ts";
@@ -41,6 +42,7 @@ export function open(source: Source, namespace: string | undefined): Adapter {
     ...setup(connection),
     ...queries(connection),
     exchange: (request) => exchange(connection, request),
+    diagnose: () => diagnose(connection),
     watch: (wake) => watchers.watch(wake),
     inNamespace: (other) => open(source, other),
     async close() {

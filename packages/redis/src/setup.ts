@@ -5,7 +5,7 @@ import { INSPECT, SET_UP } from "./lua/setup.ts";
 
 type Inspection = [version: string | null, policy: string | null, appendOnly: string | null, denied: string[]];
 
-const NO_APPEND_ONLY_FILE =
+export const NO_APPEND_ONLY_FILE =
   "Redis has no append-only file, so if it crashes, every job enqueued since its last snapshot is lost " +
   'and jobs finished since then run again. Set "appendonly yes" in its configuration.';
 

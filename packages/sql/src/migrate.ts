@@ -23,10 +23,11 @@ export function upgradeFrom(version: number, dialect: Dialect, apply: boolean): 
     );
   }
   if (apply) return stepsFrom(version, dialect);
-  const fault = version === 0 ? "are missing" : `are at version ${version}, but this release needs ${LATEST}`;
-  throw new RefusedError(
-    `Jobwright's tables (${schema} and others) ${fault}. Run "jobwright migrate", or remove "migrate: false".`,
-  );
+  const fault =
+    version === 0
+      ? "are missing. Check the database and the namespace"
+      : `are at version ${version}, but this release needs ${LATEST}`;
+  throw new RefusedError(`Jobwright's tables (${schema} and others) ${fault}. Run "jobwright migrate" to set them up.`);
 }
 
 function* readVersion({ tables, syntax, statements }: Dialect): Plan<number> {

@@ -12,6 +12,7 @@ import {
 } from "@jobwright/core/adapter";
 import { sqlStorage, tablesFor } from "@jobwright/sql";
 import { SYNCHRONOUS, type Synchronous } from "./connection.ts";
+import { diagnose } from "./diagnose.ts";
 import { SharedFile } from "./file.ts";
 import { statements } from "./statements.ts";
 import { syntax } from "./syntax.ts";
@@ -48,7 +49,7 @@ export function sqliteAt(root: string, options: { [Name in keyof SqliteOptions]:
       // Opening would create the file.
       if (!apply && !existsSync(path)) {
         throw new RefusedError(
-          `The SQLite database ${path} does not exist. Run "jobwright migrate", or remove "migrate: false".`,
+          `The SQLite database ${path} does not exist. Check its path. Run "jobwright migrate" if it is new.`,
         );
       }
       await storage.migrate({ apply });
@@ -61,6 +62,7 @@ export function sqliteAt(root: string, options: { [Name in keyof SqliteOptions]:
         stop();
       };
     },
+    diagnose: () => diagnose(file, path, synchronous),
     inNamespace: (namespace) => sqliteAt(root, { path, synchronous, namespace }),
     async close() {
       for (const stop of watches) stop();

@@ -14,7 +14,7 @@ const BEGIN = compile(sql`begin`);
 const BEGIN_IMMEDIATE = compile(sql`begin immediate`);
 const COMMIT = compile(sql`commit`);
 
-const LOG_LIMIT = 32 * 1024 * 1024;
+export const LOG_LIMIT = 32 * 1024 * 1024;
 const LOG_CHECK_INTERVAL = 50;
 const LOG_PATIENCE = 400;
 

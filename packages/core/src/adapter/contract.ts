@@ -249,6 +249,21 @@ export interface Capabilities {
   readonly untracked?: boolean;
 }
 
+/** One line of `jobwright doctor`. */
+export interface Finding {
+  /** A word or two, such as "durability". Findings may share it. */
+  readonly check: string;
+  /** "failed" if jobs cannot flow, and "skipped" if the backend would not tell. */
+  readonly status: "ok" | "warning" | "failed" | "skipped";
+  /** For a problem, the cause and the remedy. It holds no password and no text of a query. */
+  readonly message: string;
+}
+
+export interface DiagnoseOptions {
+  /** How long a transaction must have been open to be reported. */
+  readonly longTransaction: number;
+}
+
 export const UNTRACKED = "untracked";
 
 /** Whether a new job needs nothing but a first-in, first-out queue. */
@@ -290,6 +305,8 @@ export interface Adapter {
   readonly within?: Within;
   /** What an operator should know about the backend's settings. A worker logs each once, as it starts. */
   warnings?(): Promise<readonly string[]>;
+  /** What only the server knows, for `jobwright doctor`, which otherwise shows `warnings`. It stores nothing. */
+  diagnose?(options: DiagnoseOptions): Promise<readonly Finding[]>;
   /** The same backend under another namespace, for `configure({ adapter, namespace })`. */
   inNamespace?(namespace: string): Adapter;
   /** Releases what the adapter opened, never what it was lent. Safe to call twice. */

@@ -6,8 +6,10 @@ import { LONGEST_TIMER } from "../store/deadline.ts";
 import { exitAfterLog } from "./exit.ts";
 import { exitCodeOf } from "./exit-codes.ts";
 import { explain } from "./explain.ts";
+import { addInspectingCommands } from "./program/inspecting.ts";
 import { addRunningCommands } from "./program/running.ts";
 import { addSetUpCommands } from "./program/set-up.ts";
+import { addSteeringCommands } from "./program/steering.ts";
 import { hideSecrets, refuseStraySecrets } from "./secrets.ts";
 
 const printable = (message: string) => hideSecrets(message, process.argv).split("\n").map(escapeControls).join("\n");
@@ -17,9 +19,18 @@ const program = new Command("jobwright")
   .version(createRequire(import.meta.url)("../../package.json").version)
   .configureOutput({ outputError: (message, write) => write(printable(message.replace(/^error:/, "jobwright:"))) })
   .hook("preAction", (_, command) => refuseStraySecrets(command))
-  .addHelpText("after", '\nEach command has examples, as in "jobwright work --help".');
+  .configureHelp({ subcommandTerm: (command) => command.name() })
+  .addHelpText(
+    "after",
+    `
+Each command has examples, as in "jobwright jobs --help".
+
+Exit codes: 0 done, 1 failed, 3 not found, 4 not confirmed, 130 interrupted`,
+  );
 
 addRunningCommands(program.commandsGroup("Run:"));
+addInspectingCommands(program.commandsGroup("Inspect:"));
+addSteeringCommands(program.commandsGroup("Steer:"));
 addSetUpCommands(program.commandsGroup("Set up:"));
 
 // A closed pipe must not end a worker in the middle of its jobs, nor make an error of `| head`.

@@ -1,5 +1,6 @@
 import { performance } from "node:perf_hooks";
 import type { MoveProgress } from "../transfer/move.ts";
+import { formatCount } from "./terminal/format.ts";
 
 export interface Display {
   show(progress: MoveProgress): void;
@@ -11,8 +12,6 @@ const WAITS = {
   producers: "jobs are still being enqueued on the source",
   batch: "waiting for a batch that is still being filled on the source",
 };
-
-export const formatCount = (count: number) => count.toLocaleString("en-US");
 
 /** A bar on a terminal, and a line now and then anywhere else. */
 export async function openDisplay(stream: NodeJS.WriteStream): Promise<Display> {

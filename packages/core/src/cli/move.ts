@@ -11,7 +11,9 @@ import { abandonMove } from "../transfer/fence.ts";
 import { type MoveProgress, type MoveSummary, moveJobs } from "../transfer/move.ts";
 import { MoveInterruptedError } from "./exit-codes.ts";
 import { loadApp } from "./load-app.ts";
-import { formatCount, openDisplay } from "./move-progress.ts";
+import { openDisplay } from "./move-progress.ts";
+import { formatCount, plural } from "./terminal/format.ts";
+import { print, reserveStdout } from "./terminal/output.ts";
 
 export interface MoveFlags {
   readonly config?: string;
@@ -27,6 +29,7 @@ export async function move(flags: MoveFlags): Promise<void> {
   if (flags.to === undefined && !flags.abandon) {
     throw new ConfigurationError("Name the target with --to URL, or in the environment variable JOBWRIGHT_MOVE_TO.");
   }
+  reserveStdout();
   const app = await openSource(flags);
   const source = app[RUNTIME];
   // Standard output is for the summary.
@@ -38,7 +41,7 @@ export async function move(flags: MoveFlags): Promise<void> {
     } else {
       const abandoned = await abandonMove(source);
       const text = abandoned ? "The move is abandoned on this backend." : "This backend has no unfinished move.";
-      console.log(flags.json ? JSON.stringify({ abandoned }) : text);
+      print(flags.json ? JSON.stringify({ abandoned }) : text);
     }
   } finally {
     await app.close();
@@ -82,11 +85,10 @@ async function carry(source: Runtime, { to = "", namespace, json }: MoveFlags): 
     display?.stop();
   }
   const durationMs = Math.round(performance.now() - startedAt);
-  console.log(json ? JSON.stringify({ ...summary, durationMs }) : describe(summary, durationMs));
+  print(json ? JSON.stringify({ ...summary, durationMs }) : describe(summary, durationMs));
 }
 
 function describe({ jobs, states, records, namespace }: MoveSummary, durationMs: number): string {
-  const plural = (count: number, noun: string) => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
   const parts = Object.entries(states).flatMap(([state, count]) => (count > 0 ? `${formatCount(count)} ${state}` : []));
   const what = `${plural(jobs, "job")}${parts.length > 0 ? ` (${parts.join(", ")})` : ""} and ${plural(records, "record")}`;
   return `Moved ${what} to the namespace "${namespace}" in ${(durationMs / 1000).toFixed(1)} s.`;

@@ -6,7 +6,7 @@ import { ConfigurationError } from "../errors.ts";
 
 const HAS_PASSWORD = /:\/\/[^:/]*:.+@|password=/is;
 /** Options and arguments that may hold one, and that no message quotes. */
-const NEVER_QUOTED = new Set(["url", "to", "from", "error", "json"]);
+const NEVER_QUOTED = new Set(["url", "to", "from", "json"]);
 
 export function refuseStraySecrets(command: Command): void {
   const options = command.options.map((option) => ({

@@ -1,10 +1,12 @@
-import type { Adapter } from "@jobwright/core/adapter";
+import { type Adapter, verdict } from "@jobwright/core/adapter";
 import { brokerClock, type Clock } from "./clock.ts";
 import { declareStream } from "./declare.ts";
 import { Link } from "./link.ts";
 import { Log } from "./log.ts";
 import { type StreamStateOptions, settingsFrom } from "./settings.ts";
 import { Stream } from "./stream.ts";
+
+const NEARLY_FULL = 0.8;
 
 /** Jobs and records in a RabbitMQ stream: an ordered log of exchanges, which every process folds in memory. */
 export function streamState(options: StreamStateOptions): Adapter {
@@ -19,6 +21,12 @@ export function streamState(options: StreamStateOptions): Adapter {
     find: (query) => log.current().then(({ store }) => store.find(query)),
     count: () => log.current().then(({ store, now }) => store.count(now)),
     watch: (wake) => log.watch(wake),
+    async diagnose() {
+      const share = (await log.current()).size / settings.limits.full;
+      const fullness = `The state stream is ${Math.round(share * 100)}% full`;
+      const problem = `${fullness}, and refuses new jobs at 100%. Delete dead or scheduled ones, or keep the state in a database with rabbitmq({ state }).`;
+      return verdict("size", [share >= NEARLY_FULL && problem], `${fullness}.`);
+    },
     close: () => log.close(),
   };
 }

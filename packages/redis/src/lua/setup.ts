@@ -40,3 +40,11 @@ redis.call('HSET', KEYS[1] .. 'marks', '#', string.rep('#', 100))
 return ARGV[1]
 `,
 ]);
+
+/** Returns what INFO says of memory and persistence, or nothing if the user may not ask. */
+export const HEALTH = script([
+  lua`
+local text = redis.pcall('INFO', 'memory', 'persistence')
+return type(text) == 'string' and text or ''
+`,
+]);

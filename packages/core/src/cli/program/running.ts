@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { CONFIG_OPTION, examples, lazy } from "./shared.ts";
+import { CONFIG_OPTION, examples, JSON_OPTION, lazy } from "./shared.ts";
 
 export function addRunningCommands(program: Command): void {
   program
@@ -24,4 +24,23 @@ export function addRunningCommands(program: Command): void {
     .option("--log-level <level>", "debug, info, warn or error", "info")
     .addHelpText("after", examples("jobwright work", 'jobwright work --queues "critical,mail*" --concurrency 20'))
     .action(lazy(() => import("../work.ts"), "work"));
+
+  program
+    .command("enqueue")
+    .description("Enqueue a job.")
+    .argument("<name>", "its jobName")
+    .argument("[json...]", "its arguments, each as JSON")
+    .option("--wait <duration>", 'run it after this long, such as "5m"')
+    .option("-q, --queue <name>", "in place of its class's queue")
+    .option("--priority <n>", "lower runs first")
+    .option(...JSON_OPTION)
+    .option(...CONFIG_OPTION)
+    .addHelpText(
+      "after",
+      examples(
+        `jobwright enqueue billing.charge '{"orderId":"o1","cents":450}'`,
+        `jobwright enqueue mail.welcome '"ada@example.com"' 42 --wait 5m --queue low`,
+      ),
+    )
+    .action(lazy(() => import("../enqueue.ts"), "enqueue"));
 }

@@ -1,17 +1,25 @@
 import { type Command, Option } from "commander";
-import { CONFIG_OPTION, lazy } from "./shared.ts";
+import { CONFIG_OPTION, examples, JSON_OPTION, lazy, onBackend } from "./shared.ts";
 
 export function addSetUpCommands(program: Command): void {
   program
-    .command("migrate")
+    .command("init")
+    .description("Write a config file and a first job.")
+    .option("--adapter <name>", "sqlite, postgres, mysql, redis or rabbitmq (default: the one that is installed)")
+    .option(...JSON_OPTION)
+    .addHelpText("after", examples("jobwright init", "jobwright init --adapter postgres"))
+    .action(lazy(() => import("../init.ts"), "init"));
+
+  onBackend(program.command("migrate"))
     .description("Create or upgrade the backend's storage.")
-    .option(...CONFIG_OPTION)
     .option("--print", "print the SQL that sets up an empty database, and change nothing")
     .addOption(new Option("--outbox", "print the SQL for the outbox's database").implies({ print: true }))
+    .addHelpText("after", examples("jobwright migrate", "jobwright migrate --print > jobwright.sql"))
     .action(lazy(() => import("../migrate.ts"), "migrate"));
 
   program
     .command("move")
+    .summary("Carry all jobs and their state to another backend.")
     .description("Carry all jobs and their state to another backend. If it is cut short, run it again.")
     .option(...CONFIG_OPTION)
     .addOption(new Option("--to <url>", "the backend to move to").env("JOBWRIGHT_MOVE_TO"))

@@ -25,3 +25,13 @@ export function onBackend(command: Command): Command {
     .option("--url <url>", "the backend, in place of a config file (env: JOBWRIGHT_URL)")
     .option("--namespace <name>", "the namespace at that URL (env: JOBWRIGHT_NAMESPACE)");
 }
+
+export function withJobFilters(command: Command): Command {
+  return command
+    .option("-s, --state <state>", "scheduled, ready, running, blocked, dead or finished")
+    .option("-q, --queue <name>", "only jobs in this queue")
+    .option("-n, --name <jobName>", "only jobs of this class")
+    .option("--retrying", "only scheduled jobs that have failed before")
+    .option("--like <id>", "only jobs with the state, class and error of this one")
+    .option("--batch <id>", "only members of this batch or workflow");
+}

@@ -1,0 +1,50 @@
+/** In order of preference. SQLite is first because it runs with nothing set up. */
+export const ADAPTERS = ["sqlite", "postgres", "mysql", "redis", "rabbitmq"] as const;
+export type AdapterName = (typeof ADAPTERS)[number];
+
+export const EXAMPLE_URLS = {
+  postgres: "postgres://USER:PASSWORD@localhost/DATABASE",
+  mysql: "mysql://USER:PASSWORD@localhost/DATABASE",
+  redis: "redis://localhost",
+  rabbitmq: "amqp://USER:PASSWORD@localhost",
+};
+
+/** How the project writes its modules. */
+export interface Dialect {
+  readonly folder: string;
+  readonly extension: ".ts" | ".js" | ".mjs";
+  /** The extension in an import's path. */
+  readonly importedAs: string;
+  readonly usesRequire: boolean;
+}
+
+/** Each file's text, by its path from the project's root. */
+export function starterFiles(adapter: AdapterName, dialect: Dialect): Record<string, string> {
+  const { folder, extension, importedAs, usesRequire } = dialect;
+  const take = (name: string, from: string) =>
+    usesRequire ? `const { ${name} } = require("${from}");` : `import { ${name} } from "${from}";`;
+  const url =
+    adapter === "sqlite"
+      ? 'process.env.JOBS_URL ?? "sqlite:jobs.db",'
+      : `process.env.JOBS_URL ?? "", // such as ${EXAMPLE_URLS[adapter]}`;
+  const job = `${take("Job", "@jobwright/core")}
+
+${usesRequire ? "" : "export "}class HelloJob extends Job {
+  static jobName = "hello";
+
+  async perform(name${extension === ".ts" ? ": string" : ""}) {
+    this.logger.info(\`Hello, \${name}!\`);
+  }
+}
+${usesRequire ? "\nmodule.exports = { HelloJob };\n" : ""}`;
+  const config = `// The jobwright command loads this file. Import it in your application too, before you enqueue.
+${take("configure", "@jobwright/core")}
+${take("HelloJob", `./${folder}/hello-job${importedAs}`)}
+
+${usesRequire ? "module.exports =" : "export default"} configure({
+  url: ${url}
+  jobs: [HelloJob],
+});
+`;
+  return { [`${folder}/hello-job${extension}`]: job, [`jobwright.config${extension}`]: config };
+}

@@ -1,0 +1,86 @@
+import { basename } from "node:path";
+import { App, RUNTIME } from "../app/app.ts";
+import { parseConfig } from "../app/config.ts";
+import { consoleLogger } from "../app/logger.ts";
+import { Runtime } from "../app/runtime.ts";
+import { ConfigurationError } from "../errors.ts";
+import { defaultConfig } from "./config-file.ts";
+import { refuseSecret } from "./secrets.ts";
+import { note, type OutputFlags, reserveStdout } from "./terminal/output.ts";
+
+export interface ConfigFlags extends OutputFlags {
+  readonly config?: string;
+}
+
+export interface BackendFlags extends ConfigFlags {
+  readonly url?: string;
+  readonly namespace?: string;
+}
+
+type Use<T> = (app: App) => Promise<T>;
+
+const fromEnvironment = (name: string) => process.env[name]?.trim() || undefined;
+
+async function fromConfig(path: string | undefined): Promise<App> {
+  reserveStdout();
+  // Only here, since the loader of TypeScript is large.
+  return (await import("./load-app.ts")).loadApp(path);
+}
+
+/** A flag beats the environment, and that beats a config file which is merely there. */
+export async function openApp({ config, url: typedUrl, namespace: typed }: BackendFlags): Promise<App> {
+  if (config !== undefined && typedUrl !== undefined) {
+    throw new ConfigurationError("--url and --config both name the backend. Remove one.");
+  }
+  const url = typedUrl ?? (config === undefined ? fromEnvironment("JOBWRIGHT_URL") : undefined);
+  if (url === undefined) {
+    if (typed !== undefined) throw new ConfigurationError("--namespace goes with --url. A config file names its own.");
+    if (config !== undefined || defaultConfig()) return fromConfig(config);
+    throw new ConfigurationError(
+      'There is no jobwright.config.ts (or .js, .mjs) here. Pass --config FILE or --url URL, or run "jobwright init".',
+    );
+  }
+  const ignored = typedUrl === undefined && defaultConfig();
+  if (ignored) note(`Using JOBWRIGHT_URL, and not ${basename(ignored)}.`);
+  const namespace = typed ?? fromEnvironment("JOBWRIGHT_NAMESPACE");
+  refuseSecret(namespace, "JOBWRIGHT_NAMESPACE");
+  const logger = consoleLogger("warn", process.stderr);
+  return new App(new Runtime(parseConfig({ url, namespace, logger }, process.cwd())));
+}
+
+export async function closing<T>(app: App, use: Use<T>): Promise<T> {
+  try {
+    return await use(app);
+  } finally {
+    await app.close();
+  }
+}
+
+function checkShared(app: App): App {
+  if (app[RUNTIME].config.adapter.capabilities.multiProcess) return app;
+  throw new ConfigurationError(
+    'This backend lives in one process, so a command cannot reach its jobs. Use another, such as "sqlite:jobs.db".',
+  );
+}
+
+/** For commands that enqueue. As in the application, the storage is made on first use. */
+export async function withApp<T>({ config }: ConfigFlags, use: Use<T>): Promise<T> {
+  return closing(await fromConfig(config), (app) => use(checkShared(app)));
+}
+
+/** For all others. They create and upgrade nothing, so a mistyped path or namespace is an error and not an empty queue. */
+export async function withBackend<T>(flags: BackendFlags, use: Use<T>): Promise<T> {
+  return closing(await openApp(flags), (app) => {
+    const { config, events } = checkShared(app)[RUNTIME];
+    const runtime = new Runtime({ ...config, migrate: false });
+    runtime.events.on("cancelled", (event) => events.emit("cancelled", event));
+    return use(new App(runtime));
+  });
+}
+
+/** The backend's time, which is what stored times are on. */
+export async function backendTime(app: App): Promise<number> {
+  const { backend } = app[RUNTIME];
+  if (!backend.knowsTime) await backend.learnTime();
+  return backend.now();
+}

@@ -1,0 +1,34 @@
+import type { Command } from "commander";
+import { examples, lazy, onBackend, withJobFilters } from "./shared.ts";
+
+export function addInspectingCommands(program: Command): void {
+  onBackend(program.command("stats"))
+    .description("Show each queue's counts and latency.")
+    .addHelpText("after", examples("jobwright stats", "jobwright stats --url sqlite:jobs.db --json"))
+    .action(lazy(() => import("../queues.ts"), "stats"));
+
+  onBackend(withJobFilters(program.command("jobs")))
+    .description("List jobs, or show one in full.")
+    .argument("[id]", "the job to show")
+    .option("--limit <n>", "how many to list, up to 100000 (default: 50)")
+    .option("--cursor <cursor>", "go on where an earlier listing stopped")
+    .addHelpText(
+      "after",
+      examples("jobwright jobs --state dead --queue mailers", "jobwright jobs --retrying --json", "jobwright jobs ID"),
+    )
+    .action(lazy(() => import("../jobs.ts"), "jobs"));
+
+  onBackend(program.command("dead"))
+    .description("Count dead jobs by class and error.")
+    .option("-q, --queue <name>", "only jobs in this queue")
+    .option("-n, --name <jobName>", "only jobs of this class")
+    .addHelpText("after", examples("jobwright dead", "jobwright dead --queue mailers --json"))
+    .action(lazy(() => import("../jobs.ts"), "dead"));
+
+  onBackend(program.command("doctor"))
+    .description("Check the backend, its settings, the queues and the workers.")
+    .option("--long-transaction <duration>", "how old a transaction must be to be reported", "1m")
+    .option("--strict", "exit with 1 for warnings too")
+    .addHelpText("after", examples("jobwright doctor", "jobwright doctor --strict --json"))
+    .action(lazy(() => import("../doctor.ts"), "doctor"));
+}

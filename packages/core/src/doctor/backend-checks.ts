@@ -1,0 +1,54 @@
+import ms from "ms";
+import type { DiagnoseOptions, Finding } from "../adapter/contract.ts";
+import { verdict } from "../adapter/findings.ts";
+import { RefusedError } from "../errors.ts";
+import type { Backend } from "../store/backend.ts";
+import { OUTBOX } from "../transactions/arrivals.ts";
+
+const TOLERATED_SKEW = 1000;
+const LONGEST_RELAY = 60_000;
+/** An adapter refuses a bad login and a bad schema alike. Only the remedy tells them apart. */
+const SCHEMA_REMEDY = /Run .jobwright migrate.|Upgrade (the )?@jobwright/;
+
+export async function checkStorage(backend: Backend): Promise<Finding[]> {
+  if (!backend.adapter.capabilities.multiProcess) {
+    const message =
+      'This backend lives in one process, and its jobs end with it. Use another, such as "sqlite:jobs.db".';
+    return [{ check: "connection", status: "failed", message }];
+  }
+  try {
+    // Any first call connects and looks at the schema.
+    await backend.call(async () => {});
+  } catch (error) {
+    if (!(error instanceof RefusedError && SCHEMA_REMEDY.test(error.message))) throw error;
+    return [{ check: "schema", status: "failed", message: error.message }];
+  }
+  return [...verdict("connection", [], "The backend answers."), ...verdict("schema", [], "It is up to date.")];
+}
+
+export async function checkServer(backend: Backend, options: DiagnoseOptions): Promise<readonly Finding[]> {
+  const { diagnose, warnings } = backend.adapter;
+  if (diagnose) return backend.call(() => diagnose.call(backend.adapter, options));
+  if (!warnings) return [{ check: "server", status: "skipped", message: "This adapter has no checks of its own." }];
+  return verdict("server", await backend.call(() => warnings.call(backend.adapter)), "The adapter has no warnings.");
+}
+
+export async function checkClock(backend: Backend): Promise<Finding[]> {
+  if (backend.adapter.capabilities.localClock) return verdict("clock", [], "The backend uses this machine's clock.");
+  const skew = await backend.call(async (adapter) => {
+    const sentAt = Date.now();
+    const { now } = await adapter.read({});
+    // The backend read its clock somewhere within the round trip, so a slow answer is not taken for skew.
+    return Math.min(Math.max(now, sentAt), Date.now()) - now;
+  });
+  const problem = `This machine's clock is ${ms(Math.abs(skew))} ${skew > 0 ? "ahead of" : "behind"} the backend's, so the dates that it gives to waitUntil are off by as much. Run NTP on both.`;
+  const isOff = Math.abs(skew) > TOLERATED_SKEW;
+  return verdict("clock", [isOff && problem], "This machine and the backend agree to within a second.");
+}
+
+export async function checkOutboxBacklog(outbox: Backend): Promise<Finding[]> {
+  const { now, lines } = await outbox.call((adapter) => adapter.read({ lines: [{ line: OUTBOX, limit: 1 }] }));
+  const waited = now - (lines[0]?.[0]?.at ?? now);
+  const problem = `A job has waited in the outbox for ${ms(waited)}. Start a worker whose config names the outbox.`;
+  return verdict("backlog", [waited > LONGEST_RELAY && problem], "No job has waited long to be relayed.");
+}

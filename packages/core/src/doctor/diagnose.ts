@@ -1,0 +1,55 @@
+import type { DiagnoseOptions, Finding } from "../adapter/contract.ts";
+import { maskText } from "../admin/masking.ts";
+import { App } from "../app/app.ts";
+import type { Config } from "../app/config.ts";
+import { Runtime } from "../app/runtime.ts";
+import { messageOf } from "../errors.ts";
+import { checkClock, checkOutboxBacklog, checkServer, checkStorage } from "./backend-checks.ts";
+import { checkClasses, checkQueues, checkRecurring, checkWorkers } from "./queue-checks.ts";
+
+type Checks = Record<string, () => Promise<readonly Finding[]>>;
+
+const hasFailed = (findings: readonly Finding[]) => findings.some(({ status }) => status === "failed");
+
+/** Looks the app's backends over, and creates or upgrades nothing. A check that throws is a failure among the others. */
+export async function diagnose(config: Config, options: DiagnoseOptions): Promise<Finding[]> {
+  const runtime = new Runtime({ ...config, migrate: false });
+  const { backend, outbox } = runtime;
+  const app = new App(runtime);
+  const [main, ofOutbox] = await Promise.all([
+    inStages(
+      { connection: () => checkStorage(backend) },
+      { server: () => checkServer(backend, options) },
+      { clock: () => checkClock(backend) },
+      {
+        workers: () => checkWorkers(app),
+        queues: () => checkQueues(app),
+        classes: () => checkClasses(app, config.registry),
+        recurring: () => checkRecurring(app),
+      },
+    ),
+    outbox
+      ? inStages(
+          { connection: () => checkStorage(outbox.backend) },
+          { server: () => checkServer(outbox.backend, options), backlog: () => checkOutboxBacklog(outbox.backend) },
+        )
+      : [],
+  ]);
+  const findings = [...main, ...ofOutbox.map((finding) => ({ ...finding, check: `outbox ${finding.check}` }))];
+  return findings.map((finding) => ({ ...finding, message: maskText(finding.message) }));
+}
+
+/** After a failure, later stages would each wait out the timeout and then say the same. */
+async function inStages(...stages: Checks[]): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const stage of stages) {
+    if (hasFailed(findings)) {
+      return [...findings, { check: "others", status: "skipped", message: "They can run once that is mended." }];
+    }
+    const running = Object.entries(stage).map(([check, run]) =>
+      run().catch((error): Finding[] => [{ check, status: "failed", message: messageOf(error) }]),
+    );
+    findings.push(...(await Promise.all(running)).flat());
+  }
+  return findings;
+}

@@ -1,0 +1,57 @@
+import { type DiagnoseOptions, type Finding, RefusedError, verdict } from "@jobwright/core/adapter";
+import { type Dialect, one } from "@jobwright/sql";
+import { sql } from "kysely";
+import { query } from "./statement.ts";
+import { compile } from "./syntax.ts";
+
+/** What it means for each to be off. */
+const SETTINGS = {
+  fsync: "a power cut can lose jobs and corrupt the database",
+  synchronous_commit: "a crash of the server loses the jobs that were enqueued just before it",
+  full_page_writes: "a power cut can corrupt the database, unless the file system prevents torn pages",
+  autovacuum: "the rows of finished jobs pile up and slow every claim",
+};
+const MOST_NAMED = 5;
+
+const SETTINGS_OFF = compile(sql`select name from pg_settings where setting = 'off'`);
+// Other roles' sessions have no state unless this one may read all statistics. Queries are left out: they can hold secrets.
+const SESSIONS = compile(sql`
+  select pid, state, (extract(epoch from clock_timestamp() - xact_start) * 1000)::bigint as age
+  from pg_stat_activity
+  where datname = current_database() and pid <> pg_backend_pid() and usesysid is not null
+    and (query = '<insufficient privilege>' or (backend_type = 'client backend' and xact_start is not null))
+  order by xact_start`);
+
+interface Session {
+  readonly pid: number;
+  readonly state: string | null;
+  readonly age: number | null;
+}
+
+export async function diagnose({ run }: Dialect, { longTransaction }: DiagnoseOptions): Promise<Finding[]> {
+  const off = await run("read", () => one(query<{ name: string }>(SETTINGS_OFF)));
+  const problems = Object.entries(SETTINGS).map(
+    ([setting, risk]) => off.some(({ name }) => name === setting) && `${setting} is off, so ${risk}. Turn it on.`,
+  );
+  const sessions = await run("read", () => one(query<Session>(SESSIONS))).catch((error) => {
+    if (error instanceof RefusedError) return undefined;
+    throw error;
+  });
+  return [
+    ...verdict("durability", problems, "fsync, synchronous_commit, full_page_writes and autovacuum are on."),
+    ...judgeSessions(sessions, longTransaction),
+  ];
+}
+
+function judgeSessions(sessions: Session[] | undefined, longTransaction: number): Finding[] {
+  const long = sessions?.filter(({ age }) => age !== null && age >= longTransaction) ?? [];
+  if (long.length === 0 && (!sessions || sessions.some(({ age }) => age === null))) {
+    const message = "This user cannot see all sessions. Grant it pg_read_all_stats, and SELECT on pg_stat_activity.";
+    return [{ check: "transactions", status: "skipped", message }];
+  }
+  const named = long
+    .slice(0, MOST_NAMED)
+    .map(({ pid, state, age }) => `pid ${pid} (${state}, ${Math.round(Number(age) / 1000)} s)`);
+  const problem = `Long transactions keep vacuum from clearing finished jobs, which slows claims: ${named.join(", ")}${long.length > MOST_NAMED ? " and more" : ""}. End them, or set idle_in_transaction_session_timeout.`;
+  return verdict("transactions", [long.length > 0 && problem], "None has been open for long.");
+}
