@@ -17,6 +17,9 @@ importers:
       '@jobwright/core':
         specifier: workspace:^
         version: link:packages/core
+      '@jobwright/dashboard':
+        specifier: workspace:^
+        version: link:packages/dashboard
       '@jobwright/mysql':
         specifier: workspace:^
         version: link:packages/mysql

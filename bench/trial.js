@@ -6,7 +6,7 @@ const LONGEST_TRIAL = 180_000;
 /** Runs one scenario for one contender, each of its roles in a fresh process. */
 export async function runTrial(scenario, { contender, storage, jobs, scale }) {
   const actors = [];
-  const signal = AbortSignal.timeout(LONGEST_TRIAL);
+  const signal = AbortSignal.timeout(scenario.longestTrial ?? LONGEST_TRIAL);
   const spawn = async (overrides) => {
     const options = JSON.stringify({ contender, ...storage, feature: scenario.feature, ...overrides });
     const child = fork(new URL("actor.js", import.meta.url), [options], {

@@ -1,4 +1,5 @@
 import { composed } from "./composed.js";
+import { dashboard } from "./dashboard.js";
 import { flow } from "./flow.js";
 import { growth } from "./growth.js";
 import { limits } from "./limits.js";
@@ -6,7 +7,7 @@ import { plain } from "./plain.js";
 import { recurring } from "./recurring.js";
 import { transactions } from "./transactions.js";
 
-export const GROUPS = { plain, limits, flow, growth, recurring, composed, transactions };
+export const GROUPS = { plain, limits, flow, growth, recurring, composed, transactions, dashboard };
 
 /**
  * Each has a `title`, and a `run` that resolves to its figures. One with a `feature` is for Jobwright alone, and its

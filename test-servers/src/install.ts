@@ -29,7 +29,19 @@ export function installLine(kinds: Kind[]) {
 /** Installs what is missing, where apt can do so without asking anything. Elsewhere it does nothing. */
 export function installMissing(kinds: Kind[]) {
   const missing = kinds.filter((kind) => !isInstalled(kind));
-  const packages = packagesOf(missing, "apt");
+  install(packagesOf(missing, "apt"));
+}
+
+/** Chromium, for the dashboard's tests. It is installed first if it is missing and apt can do so. */
+export function provideChromium(): string | undefined {
+  const names = ["chromium", "chromium-browser", "google-chrome", "Google Chrome"];
+  const find = () =>
+    names.map((name) => findProgram(name, ["/Applications/Google Chrome.app/Contents/MacOS"])).find(Boolean);
+  if (!find()) install(["chromium", "fonts-liberation"]);
+  return find();
+}
+
+function install(packages: string[]) {
   if (packages.length === 0 || !findProgram("apt-get")) return;
   if (!isRoot && spawnSync("sudo", ["-n", "true"]).status !== 0) return;
   console.error(`Installing ${packages.join(", ")} with apt-get. No system service is started.`);

@@ -1,16 +1,7 @@
-import { basename, join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { configure } from "@jobwright/core";
-import { folder } from "./folder.ts";
-import { ChargeJob } from "./jobs/charge.ts";
-import { EmailJob } from "./jobs/email.ts";
-import { StockJob } from "./jobs/stock.ts";
-import { WarehouseJob } from "./jobs/warehouse.ts";
+import { shop } from "./settings.ts";
 
 export default configure({
-  url: process.env.JOBS_URL || `sqlite:${pathToFileURL(join(folder, "jobs.db")).pathname}`,
-  // A new one each time, so that runs on a shared server never meet.
-  namespace: basename(folder),
-  jobs: [ChargeJob, StockJob, WarehouseJob, EmailJob],
+  ...shop,
   workers: [{ queues: ["payments", "default", "mailers"], concurrency: 20, processes: 2 }],
 });

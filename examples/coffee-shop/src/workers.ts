@@ -4,11 +4,11 @@ import { fileURLToPath } from "node:url";
 import { folder } from "./folder.ts";
 
 const JOBWRIGHT = fileURLToPath(new URL("bin/jobwright.js", import.meta.resolve("@jobwright/core/package.json")));
-const CONFIG = fileURLToPath(new URL("jobwright.config.js", import.meta.url));
 
 /** Runs `jobwright work`, as a deployment would. */
-export function startWorkers() {
-  const child = spawn(process.execPath, [JOBWRIGHT, "work", "--config", CONFIG, "--log-level", "error"], {
+export function startWorkers(configFile = "jobwright.config.js") {
+  const config = fileURLToPath(new URL(configFile, import.meta.url));
+  const child = spawn(process.execPath, [JOBWRIGHT, "work", "--config", config, "--log-level", "error"], {
     env: { ...process.env, COFFEE_SHOP_FOLDER: folder },
     stdio: ["ignore", "inherit", "inherit"],
   });
