@@ -1,4 +1,5 @@
 import axe from "axe-core";
+import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { executablePath, launchBrowser } from "./browser.js";
 import { fillWithEverything, HTML, kill, openApp, PlainJob, SECRET, serve, totalsOf, until } from "./support.ts";
@@ -8,9 +9,9 @@ if (!executablePath) console.error("NOT TESTED: the dashboard in a browser. Inst
 describe.skipIf(!executablePath && process.env.CI !== "true")("in Chromium", { timeout: 90_000 }, () => {
   const cleanUps = [];
   const atEnd = (cleanUp) => cleanUps.unshift(cleanUp);
-  let browser;
-  let site;
-  let pages;
+  let browser: Browser;
+  let site: string;
+  let pages: Record<string, string>;
 
   beforeAll(async () => {
     const app = openApp({ lease: "3s" }, atEnd);
@@ -51,7 +52,7 @@ describe.skipIf(!executablePath && process.env.CI !== "true")("in Chromium", { t
     await page.addInitScript(axe.source);
     const violations = (runOnly) =>
       page.evaluate(async (runOnly) => {
-        const { violations } = await axe.run({ runOnly, resultTypes: ["violations"] });
+        const { violations } = await globalThis.axe.run({ runOnly, resultTypes: ["violations"] });
         return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
       }, runOnly);
     for (const [name, path] of Object.entries(pages)) {

@@ -20,7 +20,11 @@ const env = { ...process.env, NODE_PATH: "", JOBS_URL: "", JOBWRIGHT_DASHBOARD_C
 const run = (...args) => promisify(execFile)(process.execPath, args, { cwd: scratch, env });
 
 async function start(args, onTestFinished, more = {}) {
-  const child = spawn(process.execPath, args, { cwd: scratch, env: { ...env, ...more }, stdio: ["ignore", "pipe", "inherit"] });
+  const child = spawn(process.execPath, args, {
+    cwd: scratch,
+    env: { ...env, ...more },
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   const closed = once(child, "close");
   const stop = async () => {
     child.kill("SIGINT");
@@ -33,7 +37,10 @@ async function start(args, onTestFinished, more = {}) {
 
 describe.concurrent("as a process", () => {
   test("jobwright dashboard serves the config's app until it is interrupted", async ({ onTestFinished }) => {
-    const { url, stop } = await start([JOBWRIGHT, "dashboard", "-c", CONFIG, "--port", "0", "--read-only"], onTestFinished);
+    const { url, stop } = await start(
+      [JOBWRIGHT, "dashboard", "-c", CONFIG, "--port", "0", "--read-only"],
+      onTestFinished,
+    );
     expect(await textAt(url)).toContain("<h1>Overview</h1>");
     expect((await post(`${url}act?do=queue.pause&name=q`)).status).toBe(403);
     expect(await stop()).toBe(0);
@@ -44,7 +51,10 @@ describe.concurrent("as a process", () => {
     ["JOBWRIGHT_DASHBOARD_CREDENTIALS", ["-c", CONFIG, "--host", "0.0.0.0"]],
     ["--port must be", ["--port", "http"]],
   ])("jobwright dashboard fails with %j", async (message, args) => {
-    await expect(run(JOBWRIGHT, "dashboard", ...args)).rejects.toMatchObject({ code: 1, stderr: expect.stringContaining(message) });
+    await expect(run(JOBWRIGHT, "dashboard", ...args)).rejects.toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining(message),
+    });
   });
 
   test("a bundle carries the assets", async () => {
@@ -55,7 +65,14 @@ describe.concurrent("as a process", () => {
       const get = async (path) => (await handler(new Request("http://example.test/" + path))).text();
       console.log(await get(/assets\\/script-\\w+/.exec(await get("overview"))[0]));`;
     const outfile = join(scratch, "bundle.mjs");
-    await build({ stdin: { contents, resolveDir: inRepository("") }, bundle: true, minify: true, platform: "node", format: "esm", outfile });
+    await build({
+      stdin: { contents, resolveDir: inRepository("") },
+      bundle: true,
+      minify: true,
+      platform: "node",
+      format: "esm",
+      outfile,
+    });
     expect((await run(outfile)).stdout).toContain("function morph(");
   });
 
@@ -63,8 +80,15 @@ describe.concurrent("as a process", () => {
     const TMPDIR = mkdtempSync(join(scratch, "shop-"));
     const main = inRepository("examples/coffee-shop/dist/main.js");
     const { url, stop } = await start([main, "--dashboard"], onTestFinished, { PORT: "0", TMPDIR });
-    const expected = { batches: "Labels for the house blend", "jobs?state=retrying": "SupplierDown", "jobs?state=blocked": "office.label", recurring: "new-blend", metrics: "v1.0.0" };
-    for (const [page, text] of Object.entries(expected)) await until(async () => (await textAt(url + page)).includes(text));
+    const expected = {
+      batches: "Labels for the house blend",
+      "jobs?state=retrying": "SupplierDown",
+      "jobs?state=blocked": "office.label",
+      recurring: "new-blend",
+      metrics: "v1.0.0",
+    };
+    for (const [page, text] of Object.entries(expected))
+      await until(async () => (await textAt(url + page)).includes(text));
     expect(await stop()).toBe(0);
     expect(readdirSync(TMPDIR).filter((name) => name.startsWith("coffee-shop-"))).toEqual([]);
   });

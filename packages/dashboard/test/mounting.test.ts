@@ -71,7 +71,10 @@ describe.each(Object.keys(HOSTS))("in %s", (name) => {
     for (const path of [BASE, `${BASE}/`, `${BASE}/overview/`]) {
       expect(resolve((await get(path)).headers.get("location"), path)).toBe(`${BASE}/overview`);
     }
-    for (const [path, status] of [[`${BASE}/overview`, 200], [`${BASE}/no/such/page`, 404]]) {
+    for (const [path, status] of [
+      [`${BASE}/overview`, 200],
+      [`${BASE}/no/such/page`, 404],
+    ]) {
       const page = await get(path);
       expect(page.status).toBe(status);
       expect(page.headers.get("content-security-policy")).toMatch(/^default-src 'none'; script-src 'self';/);
@@ -152,7 +155,8 @@ describe("standalone", () => {
   test("listens on loopback, and answers only to its names", async () => {
     const url = await serve(openApp());
     expect(url).toMatch(/^http:\/\/127\.0\.0\.1:/);
-    for (const host of ["LocalHost:1", "127.0.0.1", "[::1]:80"]) expect(await statusWith(`${url}stats`, { host })).toBe(200);
+    for (const host of ["LocalHost:1", "127.0.0.1", "[::1]:80"])
+      expect(await statusWith(`${url}stats`, { host })).toBe(200);
     for (const host of ["example.test", "127.0.0.1.example.test", "localhost.example.test"]) {
       expect(await statusWith(`${url}stats`, { host })).toBe(403);
     }
@@ -163,7 +167,9 @@ describe("standalone", () => {
     await expect(serve(app, { host: "0.0.0.0" })).rejects.toThrow("JOBWRIGHT_DASHBOARD_CREDENTIALS");
     await expect(serve(app, { host: " " })).rejects.toThrow("host is empty");
     await expect(serve(app, { credentials: "admin:" })).rejects.toThrow('"user:password"');
-    await expect(serve(app, { port: Number(new URL(await serve(app)).port) })).rejects.toThrow("something else listens");
+    await expect(serve(app, { port: Number(new URL(await serve(app)).port) })).rejects.toThrow(
+      "something else listens",
+    );
   });
 
   test("asks for the credentials in the environment", async () => {
@@ -172,7 +178,10 @@ describe("standalone", () => {
     const { url, close } = await serveDashboard(openApp(), { port: 0 });
     onTestFinished(close);
     const as = (text) =>
-      statusWith(`${url}stats`, { host: "jobs.example.test", authorization: `Basic ${Buffer.from(text).toString("base64")}` });
+      statusWith(`${url}stats`, {
+        host: "jobs.example.test",
+        authorization: `Basic ${Buffer.from(text).toString("base64")}`,
+      });
     expect((await fetch(url)).headers.get("www-authenticate")).toContain("Basic");
     expect([await as("admin:pä:ss"), await as("admin:pä"), await as("")]).toEqual([200, 401, 401]);
   });

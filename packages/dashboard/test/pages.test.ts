@@ -3,7 +3,20 @@ import { batch, memory, performAllLater } from "@jobwright/core";
 import { sharedUrl, startProxy } from "@jobwright/test-servers";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Readings } from "../dist/data/readings.js";
-import { FlakyJob, kill, LongJob, openApp, PlainJob, post, SECRET, SealedJob, serve, textAt, totalsOf, until } from "./support.ts";
+import {
+  FlakyJob,
+  kill,
+  LongJob,
+  openApp,
+  PlainJob,
+  post,
+  SECRET,
+  SealedJob,
+  serve,
+  textAt,
+  totalsOf,
+  until,
+} from "./support.ts";
 
 const [redisUrl, rabbitUrl] = [sharedUrl("redis"), sharedUrl("rabbitmq")];
 const namespace = () => `board-${randomBytes(5).toString("hex")}`;
@@ -72,12 +85,20 @@ describe("pages", () => {
       "job?id=x": "No job is stored",
       "batch?id=x": "No batch is stored",
     };
-    for (const [page, text] of Object.entries(expected)) await until(async () => (await textAt(url + page)).includes(text));
+    for (const [page, text] of Object.entries(expected))
+      await until(async () => (await textAt(url + page)).includes(text));
   });
 
   test("explain an address that is wrong", async () => {
     const url = await serve(openApp());
-    for (const page of ["jobs?state=lost", "jobs?cursor=x", "jobs?queue=*", "job", "metrics?period=2y", "confirm?do=x"]) {
+    for (const page of [
+      "jobs?state=lost",
+      "jobs?cursor=x",
+      "jobs?queue=*",
+      "job",
+      "metrics?period=2y",
+      "confirm?do=x",
+    ]) {
       const response = await fetch(url + page);
       expect([page, response.status]).toEqual([page, 400]);
     }
@@ -116,11 +137,16 @@ describe("pages", () => {
     const app = openApp();
     await many(2600, PlainJob.set({ wait: "1m" }));
     await FlakyJob.performLater();
-    await kill(app, Array.from({ length: 2001 }, (_, n) => `Order ${n} failed`));
+    await kill(
+      app,
+      Array.from({ length: 2001 }, (_, n) => `Order ${n} failed`),
+    );
     const url = await serve(app);
     await until(async () => (await textAt(`${url}jobs?state=retrying`)).includes("only among the next 2,000"));
     expect(await textAt(`${url}jobs?state=retrying`)).toMatch(/No match in this stretch.*Next page/);
-    await until(async () => /among the latest 2,000.*Error: Order … failed.*2,000\+/.test(await textAt(`${url}jobs?state=dead`)));
+    await until(async () =>
+      /among the latest 2,000.*Error: Order … failed.*2,000\+/.test(await textAt(`${url}jobs?state=dead`)),
+    );
   });
 
   test("withhold what is encrypted", async () => {
@@ -138,12 +164,13 @@ describe("pages", () => {
   test("go out without counts that are slow, and share one read of them", async () => {
     const adapter = memory();
     const count = adapter.count.bind(adapter);
-    let release;
+    let release = () => {};
     const released = new Promise((resolve) => (release = resolve));
     adapter.count = vi.fn(() => released.then(count));
     const url = await serve(openApp({ adapter }));
     await many(3);
-    for (const text of await Promise.all([1, 2, 3].map(() => textAt(`${url}queues`)))) expect(text).toContain("Still counting");
+    for (const text of await Promise.all([1, 2, 3].map(() => textAt(`${url}queues`))))
+      expect(text).toContain("Still counting");
     expect(adapter.count).toHaveBeenCalledTimes(1);
     release();
     expect(await textAt(`${url}queues`)).toContain("state=ready&amp;queue=default");
@@ -152,7 +179,7 @@ describe("pages", () => {
 
 describe("actions", () => {
   test("steer recurring tasks, workers and batches", async () => {
-    const app = openApp({ recurring: { report: { schedule: "0 0 1 1 *", job: PlainJob.build() } } });
+    const app = openApp({ lease: "1s", recurring: { report: { schedule: "0 0 1 1 *", job: PlainJob.build() } } });
     const url = await serve(app);
     await act(url, { do: "recurring.pause", name: "report" });
     await act(url, { do: "recurring.run", name: "report" });
@@ -179,7 +206,15 @@ describe("actions", () => {
     const app = openApp();
     await kill(app, ["a", "b"]);
     const url = await serve(app);
-    const queries = ["jobs.delete&state=dead", "bulk.delete", "bulk.delete&state=dead&queue=", "bulk.delete&state=dead&class=x", "bulk.delete&state=dead&id=x", "bulk.cancel&state=dead", "constructor"];
+    const queries = [
+      "jobs.delete&state=dead",
+      "bulk.delete",
+      "bulk.delete&state=dead&queue=",
+      "bulk.delete&state=dead&class=x",
+      "bulk.delete&state=dead&id=x",
+      "bulk.cancel&state=dead",
+      "constructor",
+    ];
     for (const query of queries) expect([query, (await post(`${url}act?do=${query}`)).status]).toEqual([query, 400]);
     expect(await totalsOf(app)).toMatchObject({ dead: 2 });
   });
@@ -200,11 +235,12 @@ describe("actions", () => {
     const app = openApp({ adapter: gate.adapter });
     await many(1500);
     const url = await serve(app);
-    let release;
+    let release = () => {};
     const released = new Promise((resolve) => (release = resolve));
     gate.before = async ({ state, cursor }) => state === "ready" && cursor && released;
     await fetch(`${url}stats`);
-    for (const _ of ["click", "again"]) expect((await act(url, { do: "bulk.delete", state: "ready" })).status).toBe(303);
+    for (const _ of ["click", "again"])
+      expect((await act(url, { do: "bulk.delete", state: "ready" })).status).toBe(303);
     await until(async () => (await textAt(`${url}queues`)).includes("20 of about 1,500 jobs so far"));
     const stops = (await textAt(`${url}queues`)).match(/(?<=task\.dismiss[^"]*name=)[\w-]+/g);
     expect(stops).toHaveLength(1);

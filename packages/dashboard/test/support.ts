@@ -50,7 +50,7 @@ export class LongJob extends Job {
 export class SealedJob extends DyingJob {
   static jobName = "sealed";
   static {
-    this.encrypts();
+    this.encryptsArguments();
   }
 }
 

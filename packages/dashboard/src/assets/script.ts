@@ -75,7 +75,6 @@ async function refresh() {
     if (focused !== document.activeElement) (focused.isConnected ? focused : byId("main")).focus({ preventScroll: true });
     document.title = next.title;
     document.body.dataset.refresh = mode;
-    document.dispatchEvent(new Event("jobwright:refreshed"));
   } catch {
     trouble = true;
   } finally {

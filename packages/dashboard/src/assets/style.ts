@@ -148,6 +148,7 @@ tbody tr:is(:hover, :focus-within, :has(:checked, [aria-current])) { background:
 td.main, td.wide { max-width: 0; }
 td.main { width: 40%; }
 td.wide { width: 30%; }
+td.main:nth-last-child(-n + 4):has(+ .number) { width: 60%; }
 td.main > a { font-weight: 500; }
 .number, .actions { text-align: right; white-space: nowrap; }
 td.number { min-width: 0; }
@@ -202,26 +203,31 @@ svg:has(.column:hover) .deploy text { display: none; }
   #menu { gap: 4px; }
   #menu div { display: flex; flex-wrap: wrap; gap: 0; }
   #menu div + div { padding-top: 4px; border-top: 1px solid var(--edge); }
-  #menu a { padding: 6px; font-size: 12.5px; }
+  #menu a { gap: 4px; padding: 6px 5px; font-size: 12px; }
   #menu .heading, #keys { display: none; }
   main { padding: 16px 14px 32px; }
 }
 @media (max-width: 760px) {
   .charts { grid-template-columns: minmax(0, 1fr); }
-  .tiles { grid-template-columns: repeat(auto-fit, minmax(84px, 1fr)); gap: 8px; }
-  .tile { padding: 8px 10px; }
-  .tile strong { font-size: 18px; }
-  a.tile:first-child { grid-column: span 2; }
+  .tiles { grid-template-columns: repeat(4, minmax(0, 1fr)); gap: 6px; }
+  .tile { padding: 8px 0 8px 9px; }
+  .tile span { font-size: 11px; }
+  .tile strong { font-size: 17px; }
+  .tile:first-child { grid-column: span 2; }
+  .tiles:not(:has(> :nth-child(6))) > :first-child { grid-column: span 4; }
   .filters input { flex: 1 1 100px; }
   input:not([type=checkbox]), #find { font-size: 16px; }
   table, tbody { display: block; }
   thead { display: none; }
-  tr { position: relative; display: flex; flex-wrap: wrap; align-items: end; gap: 6px 18px; padding: 12px 16px; }
+  tr { position: relative; display: flex; flex-wrap: wrap; align-items: end; gap: 6px 13px; padding: 12px 16px; }
   tr + tr { border-top: 1px solid var(--edge); }
-  tr td, tr td:is(:first-child, :last-child) { min-width: 0; padding: 0; border: 0; text-align: left; }
-  td.main, td.wide { width: 100%; max-width: none; }
+  tr td, tr td:is(:first-child, :last-child, .number) { min-width: 0; padding: 0; border: 0; text-align: left; }
+  td.main, td.wide { min-width: 100% !important; max-width: 100%; }
+  td.wide:empty { display: none; }
   td:not(.main, .wide, .actions, .pick)::before { content: attr(data-label); display: block; color: var(--muted); font-size: 11px; }
   td.actions { margin-left: auto; }
+  tr:has(> :nth-child(8)) .main { padding: 0 80px 6px 0; }
+  td.actions:nth-child(8) { position: absolute; top: 8px; right: 16px; }
   td .button { height: 32px; }
   td .bar { max-width: none; }
   tr:has(.pick) { padding-left: 44px; }

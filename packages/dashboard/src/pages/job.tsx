@@ -103,7 +103,13 @@ export const job: Page = async (visit) => {
   return {
     title: jobName,
     section: list,
-    subtitle: [<Badge state={job.ending ?? list} />, " ", <code>{id}</code>],
+    subtitle: [
+      <Badge state={job.ending ?? list} />,
+      " ",
+      <code>{id}</code>,
+      " · ",
+      <a href={link("metrics", { jobName })}>Metrics of its class</a>,
+    ],
     tools: VERBS_OF[list].map((verb) => (
       <Act
         visit={visit}
@@ -128,8 +134,7 @@ export const job: Page = async (visit) => {
               [timeLabelOf(list)]: <Moment at={job.at} />,
               "Waits for": job.blocker && <BlockedOn job={job} />,
               Worker: worker && <a href={`workers#worker-${encodeURIComponent(worker)}`}>{worker}</a>,
-              Batch: batchId && <a href={link("batch", { id: batchId })}>{batchId}</a>,
-              Class: <a href={link("metrics", { jobName })}>See its metrics</a>,
+              "Part of": batchId && <a href={link("batch", { id: batchId })}>A batch or workflow</a>,
             }}
           />
         </Card>

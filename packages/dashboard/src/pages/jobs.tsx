@@ -203,6 +203,8 @@ export const jobs: Page = async (visit) => {
   const verbs = state && !visit.readOnly ? VERBS_OF[state] : [];
   const isNarrowed = narrowersOf(selection).length > 0;
   const hasJobs = listing.jobs.length > 0;
+  // A shared count can be a few seconds behind the rows.
+  const total = cursor || listing.cursor || listing.omitsPlainJobs ? size : listing.jobs.length;
   const nothing = listing.cursor ? (
     <Empty title="No match in this stretch">There are more jobs to look through on the next page.</Empty>
   ) : cursor ? (
@@ -216,7 +218,7 @@ export const jobs: Page = async (visit) => {
     title: state ? `${capital(state)} jobs` : "Jobs",
     section: state,
     subtitle: [
-      size ? `${plural(size, "job")}. ` : "",
+      total ? `${plural(total, "job")}. ` : "",
       words.about,
       retrying?.isPartial && ` The menu counts them only among the next ${number(retrying.surveyed)} scheduled jobs.`,
     ],

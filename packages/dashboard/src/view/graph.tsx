@@ -5,7 +5,7 @@ import { Note, toneOf } from "./parts.tsx";
 
 type Node = WorkflowGraph["nodes"][number];
 
-const [WIDTH, HEIGHT, GAP_X, GAP_Y, MARGIN] = [184, 50, 56, 16, 20];
+const [WIDTH, HEIGHT, GAP_X, GAP_Y, MARGIN] = [184, 50, 44, 16, 16];
 const MOST_EDGES = 2000;
 /** A taller graph hangs from the top, so that its first screen is not empty. */
 const MOST_CENTRED = 8;
