@@ -40,6 +40,9 @@ describe.skipIf(!executablePath && process.env.CI !== "true")("in Chromium", { t
   /** Winds the page's clock on until `check` holds, so that no test waits for the refresh interval. */
   const refreshUntil = (page, check) => until(() => page.clock.fastForward(2000).then(check));
 
+  /** On a busy machine a page can go out before its counts. */
+  const load = (page, url) => until(async () => !(await (await page.goto(url)).text()).includes('data-key="late"'));
+
   async function openLive(url) {
     const page = await open({ viewport: { width: 1200, height: 500 } });
     await page.clock.install();
@@ -58,7 +61,7 @@ describe.skipIf(!executablePath && process.env.CI !== "true")("in Chromium", { t
     for (const [name, path] of Object.entries(pages)) {
       await page.setViewportSize({ width: 1200, height: 800 });
       await page.emulateMedia({ colorScheme: "light" });
-      await page.goto(site + path);
+      await load(page, site + path);
       expect.soft(await page.locator("main img").count(), name).toBe(0);
       if (name !== "finished") expect.soft(await page.textContent("main"), name).toContain("<img src=x");
       expect.soft(await page.content(), name).not.toContain(SECRET);
@@ -92,7 +95,7 @@ describe.skipIf(!executablePath && process.env.CI !== "true")("in Chromium", { t
     await page.click(".node.bad");
     expect(await page.innerText(".attempt pre")).toMatch(/Error: No\n\s+at .*perform/);
 
-    await page.goto(site + pages.metrics);
+    await load(page, site + pages.metrics);
     expect(await page.locator(".chart .deploy").count()).toBe(2);
     expect(await page.getAttribute(".bars.bad", "d")).toMatch(/^M5\d/);
   });
@@ -171,8 +174,10 @@ describe.skipIf(!executablePath && process.env.CI !== "true")("in Chromium", { t
     await page.getByRole("button", { name: "Resume" }).waitFor();
     expect(await app.queues.paused()).toEqual(["default"]);
 
-    await page.goto(`${url}jobs?state=dead`);
+    await load(page, `${url}jobs?state=dead`);
     await page.locator("tr", { hasText: "Order … failed" }).getByText("Retry…").click();
+    await page.waitForURL("**/confirm?*");
+    await load(page, page.url());
     await page.getByText("About 2").waitFor();
     expect(await totalsOf(app)).toMatchObject({ dead: 3 });
     await page.getByRole("button", { name: "Retry them all" }).click();

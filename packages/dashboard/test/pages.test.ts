@@ -62,9 +62,10 @@ describe.concurrent("what is slow to set up", () => {
     const url = await serve(app, {}, onTestFinished);
     await until(async () => (await fetch(`${url}stats`)).ok);
     await proxy.close();
-    const page = await fetch(`${url}overview`);
-    expect(page.status).toBe(503);
-    expect(await page.text()).toContain("The backend is not answering");
+    for (const page of await Promise.all(["overview", "metrics", "jobs"].map((name) => fetch(url + name)))) {
+      expect(page.status).toBe(503);
+      expect(await page.text()).toContain("The backend is not answering");
+    }
     await until(async () => (await fetch(`${url}stats`)).status === 503);
     expect(await (await fetch(`${url}stats`)).json()).toEqual({ error: expect.any(String) });
   });
@@ -173,7 +174,7 @@ describe("pages", () => {
       expect(text).toContain("Still counting");
     expect(adapter.count).toHaveBeenCalledTimes(1);
     release();
-    expect(await textAt(`${url}queues`)).toContain("state=ready&amp;queue=default");
+    await until(async () => (await textAt(`${url}queues`)).includes("state=ready&amp;queue=default"));
   });
 });
 

@@ -203,11 +203,12 @@ svg:has(.column:hover) .deploy text { display: none; }
   #menu { gap: 4px; }
   #menu div { display: flex; flex-wrap: wrap; gap: 0; }
   #menu div + div { padding-top: 4px; border-top: 1px solid var(--edge); }
-  #menu a { gap: 4px; padding: 6px 5px; font-size: 12px; }
+  #menu a { padding: 6px 10px; }
   #menu .heading, #keys { display: none; }
   main { padding: 16px 14px 32px; }
 }
 @media (max-width: 760px) {
+  #menu a { gap: 4px; padding: 6px 5px; font-size: 12px; }
   .charts { grid-template-columns: minmax(0, 1fr); }
   .tiles { grid-template-columns: repeat(4, minmax(0, 1fr)); gap: 6px; }
   .tile { padding: 8px 0 8px 9px; }

@@ -80,7 +80,8 @@ const Deploys = ({ history: { deploys } }: { history: History }) => (
 
 export const metrics: Page = async (visit) => {
   const jobName = visit.param("jobName");
-  const history = await visit.history(jobName);
+  // With only shared reads, which a page does not wait for, an outage would look like counting that never ends.
+  const [history] = await Promise.all([visit.history(jobName), visit.app.queues.paused()]);
   return {
     title: jobName ?? "Metrics",
     section: "metrics",

@@ -27,7 +27,9 @@ export const overview: Page = async (visit) => {
     title: "Overview",
     section: "overview",
     subtitle: [
-      `${plural(live.length, "worker")} with ${plural(sum(live.map(({ concurrency }) => concurrency)), "slot")}`,
+      live.length === 0
+        ? "No workers"
+        : `${plural(live.length, "worker")} with ${plural(sum(live.map(({ concurrency }) => concurrency)), "slot")}`,
       history && ` · ${plural(runs, "run")} in this period`,
       runs > 0 && `, ${percent(failed, runs)} failed`,
     ],
