@@ -46,13 +46,18 @@ export function sqliteAt(root: string, options: { [Name in keyof SqliteOptions]:
     ...storage,
     within: within(dialect, path),
     async migrate({ apply }) {
+      if (apply) return storage.migrate({ apply });
       // Opening would create the file.
-      if (!apply && !existsSync(path)) {
+      if (!existsSync(path)) {
         throw new RefusedError(
           `The SQLite database ${path} does not exist. Check its path. Run "jobwright migrate" if it is new.`,
         );
       }
-      await storage.migrate({ apply });
+      // The file may be somebody else's, and the switch to a write-ahead log would last.
+      const asItIs = new SharedFile(path);
+      await sqlStorage({ ...dialect, run: asItIs.run.bind(asItIs) })
+        .migrate({ apply })
+        .finally(() => asItIs.close());
     },
     watch(wake) {
       const stop = watchLog(file, wake);

@@ -30,11 +30,12 @@ export class Connection {
   #logWaitEnds: number | undefined;
   #toleratedLog = 0;
 
-  constructor(path: string, synchronous: Synchronous) {
+  /** Without `synchronous` it is only for reading, and the file keeps its journal mode. */
+  constructor(path: string, synchronous?: Synchronous) {
     mkdirSync(dirname(path), { recursive: true });
     this.#database = new Database(path, { timeout: 0 });
     try {
-      this.#configure(path, synchronous);
+      if (synchronous) this.#configure(path, synchronous);
       this.logPath = `${(this.#database.pragma("database_list") as { file: string }[])[0]?.file}-wal`;
     } catch (error) {
       this.close();

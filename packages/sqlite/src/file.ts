@@ -15,13 +15,14 @@ const BRIEF_LOCK = 0.5;
 /** A database file that other processes use too. It opens on first use, and waits for locks without blocking. */
 export class SharedFile {
   readonly #path: string;
-  readonly #synchronous: Synchronous;
+  readonly #synchronous: Synchronous | undefined;
   #connection: Connection | undefined;
   #timesClosed = 0;
   #turnStartedAt = 0;
   #wroteAt = 0;
 
-  constructor(path: string, synchronous: Synchronous) {
+  /** Without `synchronous` it is only for reading. */
+  constructor(path: string, synchronous?: Synchronous) {
     this.#path = path;
     this.#synchronous = synchronous;
   }

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { RefusedError } from "@jobwright/core/adapter";
 import { sqlite } from "@jobwright/sqlite";
 import Database from "better-sqlite3";
@@ -42,4 +42,12 @@ test("the application's own tables and user_version are left alone", async () =>
   await migrated(path, { namespace: "shop" });
   expect(database.prepare("select * from shop_records").all()).toEqual([{ id: 1 }]);
   expect(database.pragma("user_version", { simple: true })).toBe(7);
+});
+
+test("without apply it leaves somebody else's file as it is", async () => {
+  const path = tempPath();
+  new Database(path).exec("create table theirs (id)").close();
+  const before = readFileSync(path);
+  await expect(closing(sqlite({ path })).migrate({ apply: false })).rejects.toThrow("are missing");
+  expect(readFileSync(path).equals(before)).toBe(true);
 });
