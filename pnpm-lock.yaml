@@ -297,6 +297,9 @@ importers:
       '@types/ms':
         specifier: ^2.1.0
         version: 2.1.0
+      express:
+        specifier: ^5.3.0
+        version: 5.3.0
       parse-prometheus-text-format:
         specifier: ^1.1.1
         version: 1.1.1

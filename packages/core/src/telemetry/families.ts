@@ -1,4 +1,6 @@
 // Turns what the admin API reads into metric families.
+import { JOB_STATES } from "../adapter/contract.ts";
+import { matchesQueue } from "../adapter/order.ts";
 import type { RetryingCount } from "../admin/job-surveys.ts";
 import type { ClassTotals } from "../admin/metrics.ts";
 import type { Stats } from "../admin/stats.ts";
@@ -16,7 +18,6 @@ export interface Reading {
   readonly totals: readonly ClassTotals[];
 }
 
-const JOB_STATES = ["ready", "scheduled", "running", "blocked", "dead", "finished"] as const;
 const WORKER_STATES = ["working", "quiet", "stopping", "silent"] as const;
 /** Each is one of the stored bounds, so that the counts are exact. */
 const BOUNDS_MS = [5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10_000, 25_000, 63_000, 250_000, 1e6, 4e6];
@@ -24,8 +25,6 @@ const BOUNDS_MS = [5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10_000, 25_00
 const stateOf = (worker: WorkerDetails) => (worker.isSilent ? "silent" : worker.state);
 const isWorking = (worker: WorkerDetails) => stateOf(worker) === "working";
 const poolOf = (patterns: readonly string[]) => patterns.join(",");
-const matches = (pattern: string, queue: string) =>
-  pattern.endsWith("*") ? queue.startsWith(pattern.slice(0, -1)) : pattern === queue;
 const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
 
 function declaredQueueOf({ queue }: Definition, { fullQueueName }: Config): string[] {
@@ -105,7 +104,7 @@ function ofQueues(queues: string[], stats: Stats, retrying: RetryingCount, worke
     gauge(
       "queue_workers",
       "Workers that take jobs from the queue.",
-      each((queue) => working.filter((worker) => worker.queues.some((pattern) => matches(pattern, queue))).length),
+      each((queue) => working.filter((worker) => worker.queues.some((pattern) => matchesQueue(pattern, queue))).length),
     ),
   ];
 }

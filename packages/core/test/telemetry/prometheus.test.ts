@@ -4,6 +4,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { memory, performAllLater } from "@jobwright/core";
 import { prometheus } from "@jobwright/core/prometheus";
+import express from "express";
 import { expect, test, vi } from "vitest";
 import { parse as parseYaml } from "yaml";
 import { CORE, cleanUp, gate, jobClass, openApp, until } from "../app/support.ts";
@@ -179,9 +180,12 @@ test("a slow count of the retrying jobs does not make the backend look down", as
   });
 });
 
-test("the handlers give the same text", async () => {
+test.each([
+  ["node:http", (handler) => handler],
+  ["Express", (handler) => express().all("/any/path", handler)],
+])("the handlers give the same text, in %s", async (_, mount) => {
   const { handler, fetch: handle, text, contentType } = prometheus(openApp());
-  const server = createServer(handler).listen(0, "127.0.0.1");
+  const server = createServer(mount(handler)).listen(0, "127.0.0.1");
   cleanUp(() => void server.close());
   await once(server, "listening");
   const url = `http://127.0.0.1:${server.address().port}/any/path`;
