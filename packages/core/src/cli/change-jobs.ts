@@ -5,6 +5,7 @@ import { ConfigurationError, JobStateError } from "../errors.ts";
 import { parseQueueName } from "../input/names.ts";
 import { show } from "../input/show.ts";
 import { CommandError } from "./exit-codes.ts";
+import { interruption } from "./interruption.ts";
 import { type FilterFlags, filterOf, hasFilter, noSuchJob } from "./job-filter.ts";
 import { type BackendFlags, withBackend } from "./open-app.ts";
 import { confirm } from "./terminal/confirm.ts";
@@ -73,15 +74,22 @@ async function byFilter(app: App, verb: Verb, flags: ChangeFlags): Promise<void>
   if (verb !== "retry" && !states.every((one) => STATES[verb].includes(one))) {
     throw new JobStateError(`Cannot ${verb} ${state} jobs. Choose among: ${STATES[verb].join(", ")}.`);
   }
+  if (verb !== "retry" && app[RUNTIME].config.adapter.capabilities.untracked) {
+    const unseen = states.filter((one) => one === "ready" || one === "running");
+    const others = STATES[verb].filter((one) => one !== "ready" && one !== "running");
+    if (unseen.length > 0) {
+      throw new JobStateError(
+        `This backend cannot find plain ${unseen.join(" or ")} jobs by a filter. Give their ids, or one of these as --state: ${others.join(", ")}.`,
+      );
+    }
+  }
   const { count, isPartial } = await estimate(app, filter, states);
   if (verb !== "retry" && !flags.yes) {
     const amount = `${plural(count, "job")}${isPartial ? " or more" : ""}`;
     await confirm(`${verb} ${amount} (${describe(filter, states)})`);
   }
 
-  const stopping = new AbortController();
-  // Only once, so that a second signal ends the process.
-  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stopping.abort());
+  const signal = interruption();
   const progress = openProgress();
   let changed = 0;
   const onProgress = (soFar: number) => {
@@ -90,10 +98,10 @@ async function byFilter(app: App, verb: Verb, flags: ChangeFlags): Promise<void>
     progress.show(`${DONE[verb]} ${formatCount(changed)}${total} jobs`);
   };
   try {
-    changed = await app.jobs[verb](filter, { signal: stopping.signal, onProgress }).finally(progress.stop);
+    changed = await app.jobs[verb](filter, { signal, onProgress }).finally(progress.stop);
   } catch (error) {
     const soFar = `${DONE[verb]} ${plural(changed, "job")} before that. Run the command again for the rest.`;
-    if (stopping.signal.aborted) throw new CommandError("interrupted", `Interrupted. ${soFar}`);
+    if (signal.aborted) throw new CommandError("interrupted", `Interrupted. ${soFar}`);
     if (changed > 0) note(soFar);
     throw error;
   }

@@ -36,7 +36,15 @@ export async function filterOf(app: App, flags: FilterFlags): Promise<JobFilter>
   const { queue, name: jobName, retrying, batch: batchId } = flags;
   const state = flags.state === undefined ? undefined : parseChoice(flags.state, JOB_STATES, "--state");
   const given = Object.entries({ state, queue, jobName, retrying, batchId }).filter(([, value]) => value !== undefined);
-  return { ...(flags.like !== undefined && (await filterLike(app, flags.like))), ...Object.fromEntries(given) };
+  if (flags.like === undefined) return Object.fromEntries(given);
+  const like = await filterLike(app, flags.like);
+  // A further filter may narrow the group, and never select another.
+  if ((state ?? like.state) !== like.state || (jobName?.trim() ?? like.jobName) !== like.jobName) {
+    throw new ConfigurationError(
+      `--like selects ${like.state} jobs of the class ${show(like.jobName)}. Remove --state and --name, or name another job.`,
+    );
+  }
+  return { ...like, ...Object.fromEntries(given) };
 }
 
 async function filterLike(app: App, id: string): Promise<JobFilter> {

@@ -1,11 +1,11 @@
 import type { JobDetails } from "../admin/job-details.ts";
-import { displayValue, maskText } from "../admin/masking.ts";
+import { maskText } from "../admin/masking.ts";
 
-export type JobView = ReturnType<typeof viewOf>;
+export type JobView<Data = string> = ReturnType<typeof viewOf<Data>>;
 
 /** All that a command may print of a job. Fields are named one by one, so that a new one is not shown by accident. */
-export function viewOf(job: JobDetails, layout: { oneLine?: boolean; maxLength?: number }) {
-  const display = (value: unknown) => (value === undefined ? undefined : displayValue(value, layout));
+export function viewOf<Data>(job: JobDetails, mask: (value: unknown) => Data) {
+  const display = (value: unknown) => (value === undefined ? undefined : mask(value));
   const { id, jobName, queue, priority, state, retrying, ending, encrypted, enqueuedAt, at } = job;
   const { executions, crashes, worker, batchId, errorGroup, blocker, steps } = job;
   return {

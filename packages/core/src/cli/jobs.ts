@@ -1,4 +1,4 @@
-import type { JobFilter } from "../admin/job-filter.ts";
+import { displayValue, maskedJson } from "../admin/masking.ts";
 import type { App } from "../app/app.ts";
 import { ConfigurationError } from "../errors.ts";
 import { parseInteger } from "../input/options.ts";
@@ -26,19 +26,21 @@ export async function jobs(id: string | undefined, flags: JobsFlags): Promise<vo
   }
   await withBackend(flags, async (app) => {
     const job = await findJob(app, id);
-    if (flags.json) printJson(viewOf(job, { oneLine: true }));
-    else print(formatFields(fieldsOf(viewOf(job, {}), await backendTime(app))));
+    if (flags.json) printJson(viewOf(job, (value) => maskedJson(value, { whole: true })));
+    else print(formatFields(fieldsOf(viewOf(job, displayValue), await backendTime(app))));
   });
 }
 
 /** Pages can be short, even empty, before the end. */
-async function collect(app: App, filter: JobFilter, limit: number, start: string | undefined) {
-  const jobs: JobView[] = [];
+async function collect<Data>(app: App, flags: JobsFlags, mask: (value: unknown) => Data) {
+  const limit = parseInteger(toNumber(flags.limit ?? "50"), 1, MOST_LISTED, "--limit");
+  const filter = await filterOf(app, flags);
+  const jobs: JobView<Data>[] = [];
   const progress = openProgress();
   try {
-    for (let cursor = start; ; ) {
+    for (let cursor = flags.cursor?.trim(); ; ) {
       const page = await app.jobs.list({ ...filter, cursor, limit: Math.min(PAGE, limit - jobs.length) });
-      jobs.push(...page.jobs.map((job) => viewOf(job, { oneLine: true, maxLength: 2000 })));
+      jobs.push(...page.jobs.map((job) => viewOf(job, mask)));
       if (page.cursor === null || jobs.length >= limit) {
         return { jobs, cursor: page.cursor, omitsPlainJobs: page.omitsPlainJobs ?? false };
       }
@@ -55,9 +57,8 @@ const argumentsOf = (job: JobView) => job.arguments ?? (job.encrypted ? "(encryp
 const summaryOf = (error: JobView["errors"][number] | undefined) => (error ? `${error.name}: ${error.message}` : "");
 
 async function listJobs(app: App, flags: JobsFlags): Promise<void> {
-  const limit = parseInteger(toNumber(flags.limit ?? "50"), 1, MOST_LISTED, "--limit");
-  const listing = await collect(app, await filterOf(app, flags), limit, flags.cursor?.trim());
-  if (flags.json) return printJson(listing);
+  if (flags.json) return printJson(await collect(app, flags, maskedJson));
+  const listing = await collect(app, flags, (value) => displayValue(value, { oneLine: true, maxLength: 2000 }));
   const now = await backendTime(app);
   const haveAllFailed = listing.jobs.every(({ errors }) => errors.length > 0);
   if (listing.jobs.length === 0) print("No jobs match.");
@@ -118,25 +119,4 @@ function fieldsOf(job: JobView, now: number): Field[] {
       return [`Run ${error.execution}`, lines.join("\n")];
     }),
   ];
-}
-
-export function dead(flags: BackendFlags & Pick<FilterFlags, "queue" | "name">): Promise<void> {
-  return withBackend(flags, async (app) => {
-    const survey = await app.jobs.deadGroups({ queue: flags.queue, jobName: flags.name });
-    if (flags.json) return printJson(survey);
-    if (survey.groups.length === 0) return print("No dead jobs match.");
-    const now = await backendTime(app);
-    printTable(
-      [
-        { title: "Jobs", text: ({ count }) => formatCount(count) + (survey.isPartial ? "+" : ""), isNumber: true },
-        { title: "Job", text: ({ jobName }) => jobName, whenNarrow: "cut" },
-        { title: "Error", text: ({ errorGroup }) => errorGroup, whenNarrow: "cut" },
-        { title: "Latest", text: ({ latestId }) => latestId },
-        { title: "Died", text: ({ latestAt }) => formatMoment(latestAt, now), whenNarrow: "drop" },
-      ],
-      survey.groups,
-    );
-    if (survey.isPartial) note(`Only the latest ${formatCount(survey.surveyed)} were counted.`);
-    note('For a whole group, pass its latest id to "jobs", "retry" or "delete" as --like ID.');
-  });
 }

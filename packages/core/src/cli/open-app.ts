@@ -4,6 +4,7 @@ import { parseConfig } from "../app/config.ts";
 import { consoleLogger } from "../app/logger.ts";
 import { Runtime } from "../app/runtime.ts";
 import { ConfigurationError } from "../errors.ts";
+import { parseNamespace } from "../input/names.ts";
 import { defaultConfig } from "./config-file.ts";
 import { refuseSecret } from "./secrets.ts";
 import { note, type OutputFlags, reserveStdout } from "./terminal/output.ts";
@@ -19,12 +20,22 @@ export interface BackendFlags extends ConfigFlags {
 
 type Use<T> = (app: App) => Promise<T>;
 
-const fromEnvironment = (name: string) => process.env[name]?.trim() || undefined;
+export const fromEnvironment = (name: string) => process.env[name]?.trim() || undefined;
 
 async function fromConfig(path: string | undefined): Promise<App> {
   reserveStdout();
   // Only here, since the loader of TypeScript is large.
   return (await import("./load-app.ts")).loadApp(path);
+}
+
+/** Passed over in silence, the variable would let a command change another namespace's jobs. */
+function checkNamespace(app: App): App {
+  const meant = fromEnvironment("JOBWRIGHT_NAMESPACE");
+  refuseSecret(meant, "JOBWRIGHT_NAMESPACE");
+  if (meant === undefined || parseNamespace(meant) === parseNamespace(app[RUNTIME].config.namespace)) return app;
+  throw new ConfigurationError(
+    "JOBWRIGHT_NAMESPACE is set, but the config file does not name that namespace. Set JOBWRIGHT_URL too, or pass --config FILE.",
+  );
 }
 
 /** A flag beats the environment, and that beats a config file which is merely there. */
@@ -35,7 +46,8 @@ export async function openApp({ config, url: typedUrl, namespace: typed }: Backe
   const url = typedUrl ?? (config === undefined ? fromEnvironment("JOBWRIGHT_URL") : undefined);
   if (url === undefined) {
     if (typed !== undefined) throw new ConfigurationError("--namespace goes with --url. A config file names its own.");
-    if (config !== undefined || defaultConfig()) return fromConfig(config);
+    if (config !== undefined) return fromConfig(config);
+    if (defaultConfig()) return checkNamespace(await fromConfig(undefined));
     throw new ConfigurationError(
       'There is no jobwright.config.ts (or .js, .mjs) here. Pass --config FILE or --url URL, or run "jobwright init".',
     );

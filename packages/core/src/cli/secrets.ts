@@ -4,7 +4,9 @@ import type { Command } from "commander";
 import { maskText } from "../admin/masking.ts";
 import { ConfigurationError } from "../errors.ts";
 
-const HAS_PASSWORD = /:\/\/[^:/]*:.+@|password=/is;
+/** Empty if there is none. A pattern that ended in ".+@" would search the rest of the text again from each colon. */
+const beforeLastAt = (text: string) => text.slice(0, Math.max(0, text.lastIndexOf("@")));
+const hasPassword = (text: string) => /password=/i.test(text) || /:\/\/[^:/]*:./s.test(beforeLastAt(text));
 /** Options and arguments that may hold one, and that no message quotes. */
 const NEVER_QUOTED = new Set(["url", "to", "from", "json"]);
 
@@ -25,7 +27,7 @@ export function refuseStraySecrets(command: Command): void {
 }
 
 export function refuseSecret(value: unknown, label: string): void {
-  if (typeof value !== "string" || !HAS_PASSWORD.test(value)) return;
+  if (typeof value !== "string" || !hasPassword(value)) return;
   throw new ConfigurationError(`${label} was given a URL with a password, which does not belong there. See --help.`);
 }
 
@@ -33,7 +35,7 @@ export function refuseSecret(value: unknown, label: string): void {
 export function hideSecrets(message: string, argv: readonly string[]): string {
   const safe = argv.reduce((text, typed) => {
     const flag = /^--[\w-]+(?==)|^-\w(?=.*[:=])/s.exec(typed)?.[0];
-    const shown = flag ?? (HAS_PASSWORD.test(typed) || /:.+@/s.test(typed) ? "***" : undefined);
+    const shown = flag ?? (hasPassword(typed) || /:./s.test(beforeLastAt(typed)) ? "***" : undefined);
     return shown === undefined ? text : text.replaceAll(`'${typed}'`, `'${shown}'`);
   }, message);
   return maskText(safe);

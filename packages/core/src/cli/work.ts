@@ -10,6 +10,7 @@ import { prometheus } from "../telemetry/prometheus.ts";
 import { type Pool, parsePool, refuseProcessOptions } from "../work/pool.ts";
 import { loadApp } from "./load-app.ts";
 import { logEvents } from "./log-events.ts";
+import { toNumber } from "./typed.ts";
 
 export interface WorkFlags {
   readonly config?: string;
@@ -23,9 +24,6 @@ export interface WorkFlags {
   readonly healthHost?: string;
   readonly logLevel: string;
 }
-
-/** Anything but digits is passed on as it is, for the option's own check to refuse. */
-const toNumber = (typed: string) => (/^\s*\d+\s*$/.test(typed) ? Number(typed) : (typed as never));
 
 /** Runs the app's pools until a signal or, with `drain`, until nothing is due. The caller must then exit. */
 export async function work(flags: WorkFlags): Promise<void> {

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { examples, lazy, onBackend, withJobFilters } from "./shared.ts";
+import { examples, lazy, onBackend, withJobFilters, withQueueAndName } from "./shared.ts";
 
 export function addInspectingCommands(program: Command): void {
   onBackend(program.command("stats"))
@@ -18,12 +18,10 @@ export function addInspectingCommands(program: Command): void {
     )
     .action(lazy(() => import("../jobs.ts"), "jobs"));
 
-  onBackend(program.command("dead"))
+  onBackend(withQueueAndName(program.command("dead")))
     .description("Count dead jobs by class and error.")
-    .option("-q, --queue <name>", "only jobs in this queue")
-    .option("-n, --name <jobName>", "only jobs of this class")
     .addHelpText("after", examples("jobwright dead", "jobwright dead --queue mailers --json"))
-    .action(lazy(() => import("../jobs.ts"), "dead"));
+    .action(lazy(() => import("../dead.ts"), "dead"));
 
   onBackend(program.command("doctor"))
     .description("Check the backend, its settings, the queues and the workers.")

@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 
 export const CONFIG_OPTION = [
   "-c, --config <file>",
@@ -26,12 +26,38 @@ export function onBackend(command: Command): Command {
     .option("--namespace <name>", "the namespace at that URL (env: JOBWRIGHT_NAMESPACE)");
 }
 
-export function withJobFilters(command: Command): Command {
+/** The parser would keep the last, and so select other jobs than were named. */
+function once(typed: string, earlier: string | undefined): string {
+  if (earlier === undefined) return typed;
+  throw new InvalidArgumentError("The option can be given only once. Run the command for each value.");
+}
+
+export function withQueueAndName(command: Command): Command {
   return command
-    .option("-s, --state <state>", "scheduled, ready, running, blocked, dead or finished")
-    .option("-q, --queue <name>", "only jobs in this queue")
-    .option("-n, --name <jobName>", "only jobs of this class")
+    .option("-q, --queue <name>", "only jobs in this queue", once)
+    .option("-n, --name <jobName>", "only jobs of this class", once);
+}
+
+export function withJobFilters(command: Command): Command {
+  return withQueueAndName(command)
+    .option("-s, --state <state>", "scheduled, ready, running, blocked, dead or finished", once)
     .option("--retrying", "only scheduled jobs that have failed before")
-    .option("--like <id>", "only jobs with the state, class and error of this one")
-    .option("--batch <id>", "only members of this batch or workflow");
+    .option("--like <id>", "only jobs with the state, class and error of this one", once)
+    .option("--batch <id>", "only members of this batch or workflow", once);
+}
+
+/** The default of a group. A mistyped subcommand ends up here, and so does one that follows an option. */
+export function listCommandOf(group: Command): Command {
+  return onBackend(group.command("list", { isDefault: true }))
+    .allowExcessArguments()
+    .hook("preAction", (list) => {
+      const [typed] = list.args;
+      if (typed === undefined) return;
+      const names = group.commands.map((command) => command.name());
+      list.error(
+        names.includes(typed)
+          ? `error: Put options after "${group.name()} ${typed}".`
+          : `error: unknown command '${typed}'. Choose among: ${names.join(", ")}.`,
+      );
+    });
 }

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { CONFIG_OPTION, examples, JSON_OPTION, lazy, onBackend, withJobFilters } from "./shared.ts";
+import { CONFIG_OPTION, examples, JSON_OPTION, lazy, listCommandOf, onBackend, withJobFilters } from "./shared.ts";
 
 const YES_OPTION = ["-y, --yes", "do not ask for confirmation"] as const;
 
@@ -49,7 +49,7 @@ function addJobChanges(program: Command): void {
 function addWorkers(workers: Command): void {
   const load = () => import("../workers.ts");
   workers.addHelpText("after", examples("jobwright workers", "jobwright workers quiet --all"));
-  onBackend(workers.command("list", { isDefault: true }))
+  listCommandOf(workers)
     .description("List the workers, as of their last heartbeats (the default).")
     .addHelpText("after", examples("jobwright workers", "jobwright workers --json"))
     .action(lazy(load, "list"));
@@ -77,7 +77,7 @@ function addWorkers(workers: Command): void {
 function addRecurring(recurring: Command): void {
   const load = () => import("../recurring.ts");
   recurring.addHelpText("after", examples("jobwright recurring", "jobwright recurring run report"));
-  onBackend(recurring.command("list", { isDefault: true }))
+  listCommandOf(recurring)
     .description("List the tasks and their next ticks (the default).")
     .addHelpText("after", examples("jobwright recurring", "jobwright recurring --json"))
     .action(lazy(load, "list"));
