@@ -63,6 +63,7 @@ export async function open({ url, namespace, outbox, countsOnlyReady, feature })
     namespace,
     outbox,
     lease: feature?.lease,
+    metrics: feature?.metrics,
     jobs: [BenchJob, TickJob, EchoJob, CheckpointJob],
   });
   if (feature?.inTransaction) await app.migrate();

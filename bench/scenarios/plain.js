@@ -36,5 +36,11 @@ export const plain = {
     title: "Drain at concurrency 10, `--max-semi-space-size=16`",
     execArgv: ["--max-semi-space-size=16"],
   },
+  "drain-unmetered": {
+    ...drain(10),
+    title: "Drain at concurrency 10, `metrics: false`",
+    feature: { metrics: false },
+    baseline: "drain-10",
+  },
   latency,
 };
