@@ -70,11 +70,10 @@ export function errorGroupOf(job: StoredJob, config: Config): string | undefined
 function groupOf({ state }: StoredJob, error: AttemptError | undefined, isWithheld: boolean): string | undefined {
   if (!error) return state === "dead" ? "(no error)" : undefined;
   if (isWithheld) return error.name;
-  const [line = ""] = String(error.message)
-    .slice(0, 2 * LONGEST_GROUP)
-    .trim()
-    .split("\n");
-  return `${error.name}: ${maskText(line).replace(VARYING, "…")}`.slice(0, LONGEST_GROUP).toWellFormed().trim();
+  // Cut after masking, or a long password would lose the "@" that it is known by.
+  const [line = ""] = String(error.message).slice(0, 4000).trim().split("\n", 1);
+  const safe = maskText(line).slice(0, 2 * LONGEST_GROUP);
+  return `${error.name}: ${safe.replace(VARYING, "…")}`.slice(0, LONGEST_GROUP).toWellFormed().trim();
 }
 
 /** What anyone may be shown. */

@@ -82,6 +82,14 @@ test("dead jobs are grouped by what their errors share, and a group can be retri
   expect((await app.stats()).totals).toMatchObject({ ready: 3, dead: 1 });
 });
 
+test("an error's group holds no part of a long password", async () => {
+  const Job = failing("job");
+  const app = openApp({ jobs: [Job] });
+  await Job.performLater(`No way to https://user:${"secret".repeat(70)}@host`);
+  await app.drain();
+  expect((await app.jobs.deadGroups()).groups[0].errorGroup).toBe("TypeError: No way to https://user:[masked]@host");
+});
+
 test("retrying jobs are found among many scheduled ones, a bounded page at a time", async () => {
   const Job = failing("job", { attempts: 5, wait: "2h" });
   const app = openApp({ jobs: [Job] });
