@@ -1,8 +1,20 @@
+import { memory, RefusedError } from "@jobwright/core";
 import axe from "axe-core";
 import type { Browser } from "playwright-core";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { executablePath, launchBrowser } from "./browser.js";
-import { fillWithEverything, HTML, kill, openApp, PlainJob, SECRET, serve, totalsOf, until } from "./support.ts";
+import {
+  fillWithEverything,
+  HTML,
+  kill,
+  openApp,
+  PlainJob,
+  SECRET,
+  serve,
+  settledTextAt,
+  totalsOf,
+  until,
+} from "./support.ts";
 
 if (!executablePath) console.error("NOT TESTED: the dashboard in a browser. Install Chromium.");
 
@@ -52,26 +64,60 @@ describe.skipIf(!executablePath && process.env.CI !== "true")("in Chromium", { t
 
   test("every page keeps markup as text, hides secrets, fits a phone, and passes axe in light and dark", async () => {
     const page = await open();
-    await page.addInitScript(axe.source);
-    const violations = (runOnly) =>
-      page.evaluate(async (runOnly) => {
-        const { violations } = await globalThis.axe.run({ runOnly, resultTypes: ["violations"] });
-        return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
-      }, runOnly);
-    for (const [name, path] of Object.entries(pages)) {
-      await page.setViewportSize({ width: 1200, height: 800 });
-      await page.emulateMedia({ colorScheme: "light" });
-      await load(page, site + path);
-      expect.soft(await page.locator("main img").count(), name).toBe(0);
-      if (name !== "finished") expect.soft(await page.textContent("main"), name).toContain("<img src=x");
-      expect.soft(await page.content(), name).not.toContain(SECRET);
-      expect.soft(await violations(), name).toEqual([]);
-      await page.emulateMedia({ colorScheme: "dark" });
-      expect.soft(await violations(["color-contrast", "link-in-text-block"]), `${name}, dark`).toEqual([]);
-      await page.setViewportSize({ width: 340, height: 700 });
+    await page.goto(site + pages.confirmation);
+    await page.evaluate(axe.source);
+    // In one document, since axe is several times slower while it is cold.
+    const show = (html) =>
+      page.evaluate((html) => {
+        const next = new DOMParser().parseFromString(html, "text/html");
+        document.title = next.title;
+        document.body.replaceWith(next.body);
+      }, html);
+    const violations = (scope, runOnly = undefined) =>
+      page.evaluate(
+        async ([scope, runOnly]) => {
+          const { violations } = await globalThis.axe.run(scope, {
+            runOnly,
+            resultTypes: ["violations"],
+            preload: false,
+          });
+          return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+        },
+        [scope, runOnly],
+      );
+    const texts = await Promise.all(
+      Object.entries(pages).map(async ([name, path]) => [name, await settledTextAt(site + path)]),
+    );
+    // The menu is the same on each page, but for the current entry and the counts.
+    const scopeOf = (name) => (["overview", "dead", "problem"].includes(name) ? "html" : { exclude: [".side"] });
+    await page.setViewportSize({ width: 1200, height: 800 });
+    for (const [name, html] of texts) {
+      await show(html);
+      expect
+        .soft(
+          await page.evaluate(() => document.querySelectorAll("main img, body :is(script, style, [style])").length),
+          name,
+        )
+        .toBe(0);
+      if (name !== "finished") expect.soft(html, name).toContain("&lt;img src=x");
+      expect.soft(html, name).not.toContain(SECRET);
+      expect.soft(await violations(scopeOf(name)), name).toEqual([]);
+    }
+    await page.emulateMedia({ colorScheme: "dark" });
+    for (const [name, html] of texts) {
+      await show(html);
+      expect
+        .soft(await violations(scopeOf(name), ["color-contrast", "link-in-text-block"]), `${name}, dark`)
+        .toEqual([]);
+    }
+    await page.setViewportSize({ width: 340, height: 700 });
+    for (const [name, html] of texts) {
+      await show(html);
       // Cards clip what overflows them, so the page's own width would not show it.
-      const tooWide = await page.$$eval("html, .card", (boxes) =>
-        boxes.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.outerHTML.slice(0, 80)),
+      const tooWide = await page.evaluate(() =>
+        [...document.querySelectorAll("html, .card")]
+          .filter((box) => box.scrollWidth > box.clientWidth)
+          .map((box) => box.outerHTML.slice(0, 80)),
       );
       expect.soft(tooWide, name).toEqual([]);
     }
@@ -170,19 +216,36 @@ describe.skipIf(!executablePath && process.env.CI !== "true")("in Chromium", { t
     await fetch(`${url}stats`);
     const page = await open({ javaScriptEnabled: false });
     await page.goto(url);
-    await page.getByRole("button", { name: "Pause" }).click();
+    await page.getByRole("button", { name: "Pause", exact: true }).click();
     await page.getByRole("button", { name: "Resume" }).waitFor();
     expect(await app.queues.paused()).toEqual(["default"]);
 
+    await page.goto(`${url}queues`);
+    await page.getByLabel("Queue to pause").fill(" mailers ");
+    await page.keyboard.press("Enter");
+    await page.getByRole("button", { name: "Pause the queue" }).click();
+    await page.getByText("The queue is paused.").waitFor();
+    expect(await app.queues.paused()).toEqual(["default", "mailers"]);
+
     await load(page, `${url}jobs?state=dead`);
     await page.locator("tr", { hasText: "Order … failed" }).getByText("Retry…").click();
-    await page.waitForURL("**/confirm?*");
-    await load(page, page.url());
     await page.getByText("About 2").waitFor();
     expect(await totalsOf(app)).toMatchObject({ dead: 3 });
     await page.getByRole("button", { name: "Retry them all" }).click();
     await until(async () => (await totalsOf(app)).ready === 2);
     expect(await totalsOf(app)).toMatchObject({ dead: 1 });
+  });
+
+  test("a confirmation that met an outage comes back with its whole selection", async () => {
+    const adapter = memory();
+    const app = openApp({ adapter });
+    const [a, b] = await kill(app, ["a", "b"]);
+    const read = vi.spyOn(adapter, "read").mockRejectedValue(new RefusedError("Too many connections"));
+    const page = await openLive(`${await serve(app)}confirm?do=jobs.delete&id=${a.id}&id=${b.id}`);
+    expect(await page.getByText("Try again").getAttribute("href")).toContain(`id=${a.id}&id=${b.id}`);
+    read.mockRestore();
+    await page.clock.fastForward(2000);
+    await page.getByText("Delete 2 jobs?").waitFor();
   });
 
   test("a form on another origin changes nothing", async () => {

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { batch, memory, performAllLater } from "@jobwright/core";
 import { sharedUrl, startProxy } from "@jobwright/test-servers";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { KnownQueues } from "../dist/data/known-queues.js";
 import { Readings } from "../dist/data/readings.js";
 import {
   FlakyJob,
@@ -13,6 +14,7 @@ import {
   SECRET,
   SealedJob,
   serve,
+  settledTextAt,
   textAt,
   totalsOf,
   until,
@@ -34,7 +36,7 @@ function withGate() {
 
 describe.concurrent("what is slow to set up", () => {
   test("a worker whose slots are all held is named with the class", async ({ onTestFinished }) => {
-    const app = openApp({ lease: "1s" }, onTestFinished);
+    const app = openApp({ lease: "500ms" }, onTestFinished);
     const url = await serve(app, {}, onTestFinished);
     await app.scope(() => LongJob.performLater());
     await app.work({ concurrency: 1 });
@@ -56,19 +58,22 @@ describe.concurrent("what is slow to set up", () => {
     expect(await textAt(`${url}jobs?state=dead`)).not.toContain("out of sight");
   });
 
-  test.skipIf(!redisUrl)("a backend that is down gives a clear page", async ({ onTestFinished }) => {
-    const proxy = await startProxy(redisUrl);
-    const app = openApp({ url: proxy.url, namespace: namespace(), timeout: "1s" }, onTestFinished);
-    const url = await serve(app, {}, onTestFinished);
-    await until(async () => (await fetch(`${url}stats`)).ok);
-    await proxy.close();
-    for (const page of await Promise.all(["overview", "metrics", "jobs"].map((name) => fetch(url + name)))) {
-      expect(page.status).toBe(503);
-      expect(await page.text()).toContain("The backend is not answering");
-    }
-    await until(async () => (await fetch(`${url}stats`)).status === 503);
-    expect(await (await fetch(`${url}stats`)).json()).toEqual({ error: expect.any(String) });
-  });
+  test.skipIf(!redisUrl)(
+    "a backend that is down gives a clear page, long before the timeout",
+    async ({ onTestFinished }) => {
+      const proxy = await startProxy(redisUrl);
+      const app = openApp({ url: proxy.url, namespace: namespace(), timeout: "1h" }, onTestFinished);
+      const url = await serve(app, {}, onTestFinished);
+      await until(async () => (await fetch(`${url}stats`)).ok);
+      await proxy.close();
+      for (const page of await Promise.all(["overview", "metrics", "jobs"].map((name) => fetch(url + name)))) {
+        expect(page.status).toBe(503);
+        expect(await page.text()).toContain("The backend is not answering");
+      }
+      expect((await act(url, { do: "queue.pause", name: "q" })).status).toBe(503);
+      expect(await (await fetch(`${url}stats`)).json()).toEqual({ error: expect.any(String) });
+    },
+  );
 });
 
 describe("pages", () => {
@@ -113,6 +118,23 @@ describe("pages", () => {
     const url = await serve(app);
     await fetch(`${url}stats`);
     expect((await textAt(`${url}queues`)).match(/(?<=<tr data-key=")\w+/g)).toEqual(["old", "large"]);
+  });
+
+  test("keep a queue that has emptied, and list one that a worker names", async () => {
+    const app = openApp();
+    const { id } = await PlainJob.set({ queue: "fast" }).performLater();
+    await app.work({ queues: ["idle", "mail*"] });
+    const url = await serve(app);
+    const listed = async () => (await settledTextAt(`${url}queues`)).match(/(?<=<tr data-key=")[^"]+/g);
+    expect(await listed()).toEqual(["fast", "idle"]);
+    await act(url, { do: "jobs.delete", id });
+    expect(await listed()).toEqual(["fast", "idle"]);
+  });
+
+  test("remember a bounded number of queues", () => {
+    const known = new KnownQueues();
+    expect(known.including(Array.from({ length: 500 }, (_, n) => `q${n}`)).size).toBe(500);
+    expect(known.including([]).size).toBe(200);
   });
 
   test("lead through a long list, and find a job or a batch by its id", async () => {
@@ -218,6 +240,18 @@ describe("actions", () => {
     ];
     for (const query of queries) expect([query, (await post(`${url}act?do=${query}`)).status]).toEqual([query, 400]);
     expect(await totalsOf(app)).toMatchObject({ dead: 2 });
+  });
+
+  test("in bulk are confirmed with a new count, of the queue that they would change", async () => {
+    const adapter = memory();
+    openApp({ adapter });
+    await many(1);
+    const url = await serve(openApp({ adapter, queuePrefix: "shop" }));
+    await fetch(`${url}stats`);
+    await many(5);
+    expect(await textAt(`${url}confirm?do=bulk.delete&state=ready`)).toContain("About 6");
+    expect(await textAt(`${url}confirm?do=bulk.delete&state=ready&queue=default`)).toContain("About 5");
+    expect(await textAt(`${url}confirm?do=bulk.retry&state=scheduled`)).toContain("Run all scheduled jobs now?");
   });
 
   test("are refused when it is read-only", async () => {

@@ -77,6 +77,9 @@ export async function serve(app, options = {}, onEnd = onTestFinished) {
 export const until = (check) => vi.waitUntil(check, { timeout: 15_000, interval: 20 });
 export const totalsOf = async (app) => (await app.stats()).totals;
 export const textAt = async (url) => (await fetch(url)).text();
+/** On a busy machine a page can go out before its counts. */
+export const settledTextAt = (url) =>
+  until(() => textAt(url).then((text) => !text.includes('data-key="late"') && text));
 export const post = (url, headers = SAME_ORIGIN) => fetch(url, { method: "POST", headers, redirect: "manual" });
 
 /** `fetch` will not send a Host of the caller's choosing. */

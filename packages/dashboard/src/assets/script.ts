@@ -63,9 +63,12 @@ async function refresh() {
     showState();
   }, 4000);
   try {
-    const options = { redirect: "error", signal: AbortSignal.timeout(60000) };
+    const options = { redirect: "manual", signal: AbortSignal.timeout(60000) };
     const response = await fetch(location.origin + location.pathname + location.search, options);
     const next = new DOMParser().parseFromString(await response.text(), "text/html");
+    // What was asked for in an outage can be a redirect, or a page that is not refreshed.
+    const isStill = response.type === "opaqueredirect" || (next.getElementById("menu") && !next.body.dataset.refresh);
+    if (isStill && document.body.dataset.refresh === "down") return location.reload();
     // Anything else is a proxy's error, or a login page.
     const mode = next.getElementById("menu") && next.body.dataset.refresh;
     trouble = !mode || mode === "down";

@@ -7,6 +7,8 @@ import type { Visit } from "./visit.ts";
 
 interface Action {
   run(visit: Visit): Promise<unknown>;
+  /** Whether it works without the backend. */
+  readonly isLocal?: true;
   /** What the next page says, given the number that `run` resolved to. */
   notice?(changed: number): string;
 }
@@ -59,7 +61,7 @@ const ACTIONS = new Map<string, Action>([
   ["recurring.pause", onOne("The task is paused.", (app, name) => app.recurring.pause(name))],
   ["recurring.resume", onOne("The task is on its schedule again.", (app, name) => app.recurring.resume(name))],
   ["recurring.run", onOne("The task's job has been enqueued.", (app, name) => app.recurring.runNow(name))],
-  ["task.dismiss", { run: async (visit) => visit.tasks.dismiss(visit.required("name")) }],
+  ["task.dismiss", { isLocal: true, run: async (visit) => visit.tasks.dismiss(visit.required("name")) }],
   [
     "batch.cancel",
     {
@@ -78,6 +80,7 @@ export async function perform(visit: Visit): Promise<string> {
   const name = visit.required("do");
   const action = ACTIONS.get(name);
   if (!action) throw new ConfigurationError("There is no such action. Reload the page and try again.");
+  if (!action.isLocal) await visit.pulse.check();
   const outcome = await action.run(visit).finally(() => visit.readings.invalidate());
   const { page, params } = safeLink(visit.param("back"));
   const notice = action.notice && { done: name, n: typeof outcome === "number" ? outcome : undefined };

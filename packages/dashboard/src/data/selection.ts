@@ -61,11 +61,19 @@ export async function sizeOf(visit: Visit, { state, queue, ...rest }: Selection)
     const groups = survey.groups.filter(({ errorGroup }) => errorGroup === (rest.errorGroup ?? errorGroup));
     return groups.reduce((sum, { count }) => sum + count, 0);
   }
-  const ofQueue = <T>(queues: Record<string, T>) => new Map(Object.entries(queues)).get(queue ?? "");
+  const name = queue && (await storedNameOf(visit, queue, state));
+  const ofQueue = <T>(queues: Record<string, T>) => new Map(Object.entries(queues)).get(name ?? "");
   if (state === "retrying") {
     const survey = await visit.retrying();
-    return !survey || survey.isPartial ? undefined : queue ? ofQueue(survey.queues) : survey.total;
+    return !survey || survey.isPartial ? undefined : queue ? (ofQueue(survey.queues) ?? 0) : survey.total;
   }
   const stats = await visit.stats();
-  return stats && (queue ? ofQueue(stats.queues) : stats.totals)?.[state];
+  return stats && (queue ? (ofQueue(stats.queues)?.[state] ?? 0) : stats.totals[state]);
+}
+
+/** A filter gets the app's `queuePrefix`, and the counts go by whole names. Undefined if no job matches. */
+async function storedNameOf({ app }: Visit, queue: string, list: List): Promise<string | undefined> {
+  const state = list === "retrying" ? "scheduled" : list;
+  const { jobs, omitsPlainJobs } = await app.jobs.list({ state, queue, limit: 1 });
+  return jobs[0]?.queue ?? (omitsPlainJobs && queue);
 }

@@ -1,11 +1,14 @@
 import { type App, ConfigurationError, type Period, type Stats } from "@jobwright/core";
 import type { Child } from "hono/jsx";
 import { link, type Params } from "../view/links.ts";
+import type { KnownQueues } from "./known-queues.ts";
+import type { Pulse } from "./pulse.ts";
 import type { Readings } from "./readings.ts";
 import type { Tasks } from "./tasks.ts";
 
 /** How long a page waits for a slow read, before it goes out with the last value or without one. */
 const PATIENCE_MS = 120;
+const AFRESH_PATIENCE_MS = 3000;
 
 export interface View {
   readonly title: string;
@@ -27,15 +30,18 @@ export class Visit {
   readonly app: App;
   readonly tasks: Tasks;
   readonly readings: Readings;
+  readonly knownQueues: KnownQueues;
+  readonly pulse: Pulse;
   /** Below where the dashboard is mounted. */
   readonly path: string;
   readonly query: URLSearchParams;
   readonly readOnly: boolean;
   /** Whether a count on the page is missing or out of date. */
   isLate = false;
+  #isAfresh = false;
 
   constructor(
-    shared: Pick<Visit, "app" | "tasks" | "readings">,
+    shared: Pick<Visit, "app" | "tasks" | "readings" | "knownQueues" | "pulse">,
     path: string,
     query: URLSearchParams,
     readOnly: boolean,
@@ -43,6 +49,8 @@ export class Visit {
     this.app = shared.app;
     this.tasks = shared.tasks;
     this.readings = shared.readings;
+    this.knownQueues = shared.knownQueues;
+    this.pulse = shared.pulse;
     this.path = path;
     this.query = query;
     this.readOnly = readOnly;
@@ -61,11 +69,18 @@ export class Visit {
 
   /** A link to this page, without the notice of the last action. */
   here(changes: Params = {}): string {
-    return link(this.path.slice(1), { ...Object.fromEntries(this.query), done: undefined, n: undefined, ...changes });
+    const params = Object.fromEntries([...this.query.keys()].map((name) => [name, this.query.getAll(name)]));
+    return link(this.path.slice(1), { ...params, done: undefined, n: undefined, ...changes });
   }
 
   get period(): Period {
     return (this.param("period") ?? "1h") as Period;
+  }
+
+  /** From here on, a count is a new one or none. Nobody should agree to a change on the strength of an old one. */
+  countAfresh(): void {
+    this.#isAfresh = true;
+    this.readings.invalidate();
   }
 
   stats() {
@@ -96,8 +111,8 @@ export class Visit {
   }
 
   async #shared<T>(key: string, load: () => Promise<T>): Promise<T | undefined> {
-    const { value, isLate } = await this.readings.read(key, load, PATIENCE_MS);
+    const { value, isLate } = await this.readings.read(key, load, this.#isAfresh ? AFRESH_PATIENCE_MS : PATIENCE_MS);
     this.isLate ||= isLate;
-    return value;
+    return isLate && this.#isAfresh ? undefined : value;
   }
 }

@@ -1,8 +1,10 @@
 import { type App, BackendError, JobwrightError, maskText } from "@jobwright/core";
-import { Hono } from "hono";
+import { Hono, type MiddlewareHandler } from "hono";
 import type { Child } from "hono/jsx";
 import { ASSETS } from "../assets/index.ts";
 import { perform } from "../data/actions.ts";
+import { KnownQueues } from "../data/known-queues.ts";
+import { Pulse } from "../data/pulse.ts";
 import { Readings } from "../data/readings.ts";
 import { Tasks } from "../data/tasks.ts";
 import { type Page, Visit } from "../data/visit.ts";
@@ -42,6 +44,9 @@ function explain(error: unknown): { status: number; title: string; message: stri
   return { status: 500, title: "Something went wrong", message: "The server's log has the error." };
 }
 
+/** For routes that need the backend. */
+const whenUp: MiddlewareHandler<{ Bindings: Visit }> = ({ env: visit }, next) => visit.pulse.check().then(next);
+
 async function render(visit: Visit, page: Page): Promise<Response> {
   const [view, stats, retrying] = await Promise.all([page(visit), visit.stats(), visit.retrying()]);
   return html(<Layout visit={visit} view={view} stats={stats} retrying={retrying} />, view.status);
@@ -50,19 +55,19 @@ async function render(visit: Visit, page: Page): Promise<Response> {
 function routes(origin: string | undefined) {
   const router = new Hono<{ Bindings: Visit }>({ getPath: (_, options) => options?.env?.path ?? "/" });
   for (const [name, page] of Object.entries(PAGES)) {
-    router.get(`/${name}`, ({ env: visit }) => render(visit, page));
+    router.get(`/${name}`, whenUp, ({ env: visit }) => render(visit, page));
     router.get(`/${name}/`, ({ env: visit }) => redirect(`../${name}?${visit.query}`));
   }
   for (const { path, type, text } of Object.values(ASSETS)) {
     router.get(`/${path}`, () => respond(text, type, 200, { "cache-control": "private, max-age=31536000, immutable" }));
   }
-  router.get("/find", async ({ env: visit }) => redirect(await find(visit)));
-  router.get("/stats", async ({ env: visit }) => json(await visit.awaitedStats()));
-  router.get("/stats/queues", async ({ env: visit }) => json((await visit.awaitedStats()).queues));
+  router.get("/find", whenUp, async ({ env: visit }) => redirect(await find(visit)));
+  router.get("/stats", whenUp, async ({ env: visit }) => json(await visit.awaitedStats()));
+  router.get("/stats/queues", whenUp, async ({ env: visit }) => json((await visit.awaitedStats()).queues));
   router.post("/act", async ({ env: visit, req }) => {
     const objection = visit.readOnly ? "This dashboard is read-only." : objectionTo(req.raw, origin);
-    if (!objection) return redirect(await perform(visit));
-    return html(<Problem visit={visit} title="Nothing was changed" message={objection} />, 403);
+    if (objection) return html(<Problem visit={visit} title="Nothing was changed" message={objection} />, 403);
+    return redirect(await perform(visit));
   });
   router.notFound(({ env: visit }) =>
     html(<Problem visit={visit} title="There is no such page" message="Check the address." />, 404),
@@ -79,6 +84,7 @@ function routes(origin: string | undefined) {
 export function createHandler(app: App, { readOnly = false, origin }: CommonOptions) {
   const readings = new Readings();
   const tasks = new Tasks(() => readings.invalidate());
+  const shared = { app, readings, tasks, knownQueues: new KnownQueues(), pulse: new Pulse(app) };
   const router = routes(origin);
 
   return async (request: Request, depth: number, authorize: () => Access | Promise<Access>): Promise<Response> => {
@@ -99,7 +105,7 @@ export function createHandler(app: App, { readOnly = false, origin }: CommonOpti
     const segments = pathname.split("/").slice(1);
     const path = `/${segments.slice(depth).join("/")}`;
     if (path === "/") return redirect(segments.length > depth ? "overview" : `./${segments.at(-1)}/overview`);
-    const visit = new Visit({ app, readings, tasks }, path, searchParams, readOnly || access === "read-only");
+    const visit = new Visit(shared, path, searchParams, readOnly || access === "read-only");
     return router.fetch(request, visit);
   };
 }

@@ -6,7 +6,7 @@ import type { Page, Visit } from "../data/visit.ts";
 import { capital, masked, number, plural } from "../view/format.ts";
 import { link, safeLink } from "../view/links.ts";
 import { Facts } from "../view/parts.tsx";
-import { JobTable } from "./jobs.tsx";
+import { JobTable, labelOf } from "./jobs.tsx";
 import { nameOf } from "./workers.tsx";
 
 interface Question {
@@ -39,22 +39,35 @@ async function questionOf(visit: Visit): Promise<Question> {
   }
   if (verb && action === `bulk.${verb}`) {
     const selection = strictSelectionOf(visit);
+    visit.countAfresh();
     const size = await sizeOf(visit, selection);
+    const label = labelOf(verb, selection.state);
     const narrowers = Object.fromEntries(narrowersOf(selection).map(({ label, value }) => [label, value]));
     return {
-      title: `${capital(verb)} all ${Object.keys(narrowers).length > 0 ? "matching " : ""}${selection.state} jobs?`,
-      button: `${capital(verb)} them all`,
-      effect: `${EFFECTS[verb]} It runs in the background, and can also reach jobs that come to match meanwhile.`,
+      title: `${label.replace(/^\w+/, `$& all ${Object.keys(narrowers).length > 0 ? "matching " : ""}${selection.state} jobs`)}?`,
+      button: label.replace(/^\w+/, "$& them all"),
+      effect: `${EFFECTS[verb]} It runs in the background, and can also reach jobs that come to match meanwhile${
+        selection.state === "ready" ? ", such as blocked jobs that were waiting behind these" : ""
+      }.`,
       subject: (
         <Facts
           facts={{
             Jobs: size === undefined ? "Not counted" : `About ${number(size)}`,
+            State: selection.state === "scheduled" ? "Scheduled, retries included" : capital(selection.state),
             Queue: "Any",
             Class: "Any",
             ...narrowers,
           }}
         />
       ),
+    };
+  }
+  if (action === "queue.pause") {
+    return {
+      title: "Pause this queue?",
+      button: "Pause the queue",
+      effect: "It still accepts jobs, but no worker takes any. The name must be exact, capitals included.",
+      subject: <Facts facts={{ Queue: visit.required("name") }} />,
     };
   }
   if (action === "worker.stop") {

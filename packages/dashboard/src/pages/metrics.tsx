@@ -80,8 +80,7 @@ const Deploys = ({ history: { deploys } }: { history: History }) => (
 
 export const metrics: Page = async (visit) => {
   const jobName = visit.param("jobName");
-  // With only shared reads, which a page does not wait for, an outage would look like counting that never ends.
-  const [history] = await Promise.all([visit.history(jobName), visit.app.queues.paused()]);
+  const history = await visit.history(jobName);
   return {
     title: jobName ?? "Metrics",
     section: "metrics",

@@ -21,7 +21,7 @@ export const overview: Page = async (visit) => {
   const live = workers.filter(({ isSilent }) => !isSilent);
   const runs = sum(history?.points.map(({ runs }) => runs) ?? []);
   const failed = runs - sum(history?.points.map(({ succeeded }) => succeeded) ?? []);
-  const queues = stats && queueRows(stats, paused);
+  const queues = stats && queueRows(visit, stats, paused, workers);
   const isUnattended = Boolean(stats?.totals.ready) && !live.some(({ state }) => state === "working");
   return {
     title: "Overview",

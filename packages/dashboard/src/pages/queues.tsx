@@ -1,4 +1,4 @@
-import type { Stats, Tally } from "@jobwright/core";
+import type { Stats, Tally, WorkerDetails } from "@jobwright/core";
 import type { Page, Visit } from "../data/visit.ts";
 import { capital, duration } from "../view/format.ts";
 import { link } from "../view/links.ts";
@@ -20,15 +20,31 @@ type Row = Tally & { name: string; paused: boolean };
 
 export const SLOW_MS = 60_000;
 
+const IDLE: Tally = { ready: 0, scheduled: 0, running: 0, blocked: 0, dead: 0, finished: 0, latencyMs: 0 };
+
 /** Pauses are read apart, since the counts may be a few seconds old. */
-export const queueRows = ({ queues }: Stats, paused: readonly string[]): Row[] =>
-  Object.entries(queues)
-    .map(([name, tally]) => ({ ...tally, name, paused: paused.includes(name) }))
-    .sort((a, b) => b.latencyMs - a.latencyMs || b.ready - a.ready);
+export function queueRows(visit: Visit, stats: Stats, paused: readonly string[], workers: WorkerDetails[]): Row[] {
+  const tallies = new Map(Object.entries(stats.queues));
+  const served = workers
+    .filter(({ isSilent }) => !isSilent)
+    .flatMap(({ queues, jobs }) => [
+      ...queues.filter((name) => !name.includes("*")),
+      ...jobs.map(({ queue }) => queue),
+    ]);
+  return [...visit.knownQueues.including([...tallies.keys(), ...paused, ...served])]
+    .map((name) => ({ ...(tallies.get(name) ?? IDLE), name, paused: paused.includes(name) }))
+    .sort(
+      (a, b) =>
+        b.latencyMs - a.latencyMs ||
+        b.ready - a.ready ||
+        Number(b.paused) - Number(a.paused) ||
+        a.name.localeCompare(b.name),
+    );
+}
 
 export function QueueTable({ visit, rows }: { visit: Visit; rows: readonly Row[] }) {
   if (rows.length === 0)
-    return <Empty title="Every queue is empty">A queue is listed while it holds a job or is paused.</Empty>;
+    return <Empty title="Every queue is empty">A queue is listed once it holds a job, or a worker names it.</Empty>;
   const counts = (["ready", "running", "scheduled", "blocked", "dead"] as const).map(
     (state): Column<Row> => ({
       label: capital(state),
@@ -74,13 +90,26 @@ export function QueueTable({ visit, rows }: { visit: Visit; rows: readonly Row[]
   );
 }
 
+/** It leads to a confirmation, since a form that posts would put the name in a body. */
+const PauseByName = () => (
+  <form class="filters" action="confirm" data-key="pause">
+    <input type="hidden" name="do" value="queue.pause" />
+    <input type="hidden" name="back" value="queues" />
+    <input name="name" placeholder="Another queue" aria-label="Queue to pause" required />
+    <button type="submit" class="button">
+      Pause…
+    </button>
+  </form>
+);
+
 export const queues: Page = async (visit) => {
-  const [stats, paused, omitsPlainJobs] = await Promise.all([
+  const [stats, paused, workers, omitsPlainJobs] = await Promise.all([
     visit.stats(),
     visit.app.queues.paused(),
+    visit.app.workers.list(),
     visit.omitsPlainJobs(),
   ]);
-  const page = stats && pageOf(visit, queueRows(stats, paused));
+  const page = stats && pageOf(visit, queueRows(visit, stats, paused, workers));
   return {
     title: "Queues",
     section: "queues",
@@ -90,6 +119,7 @@ export const queues: Page = async (visit) => {
         {omitsPlainJobs && <BrokerNote />}
         <Card>{page ? <QueueTable visit={visit} rows={page.rows} /> : <Counting />}</Card>
         <Pager visit={visit} next={page?.next ?? null} />
+        {!visit.readOnly && <PauseByName />}
       </>
     ),
   };
