@@ -128,6 +128,7 @@ describe.skipIf(!executablePath && process.env.CI !== "true")("in Chromium", { t
     await page.goto(site + pages.runningJob);
     expect(await page.locator(".steps li").allTextContents()).toEqual([
       `first ${HTML} done`,
+      "fetch ftp://app:[masked]@files done",
       "second begun at { page: 7, token: [masked] }",
     ]);
     expect(await page.textContent("[data-key=Progress]")).toContain("25%");

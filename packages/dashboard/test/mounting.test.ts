@@ -62,7 +62,7 @@ describe.each(Object.keys(HOSTS))("in %s", (name) => {
         headers: { role, ...headers },
         body: new URLSearchParams(),
       });
-    return { app, get, pause };
+    return { app, send, get, pause };
   }
   const resolve = (target, from) => new URL(target, `http://example.test${from}`).pathname;
 
@@ -83,6 +83,16 @@ describe.each(Object.keys(HOSTS))("in %s", (name) => {
     }
     expect(await (await get(`${BASE}/stats`)).json()).toMatchObject({ totals: { ready: 1 } });
     expect(await (await get(`${BASE}/stats/queues`)).json()).toMatchObject({ default: { ready: 1, paused: false } });
+  });
+
+  test("asks authorize on every route and method", async () => {
+    const { send, get } = await open();
+    const [asset] = /assets\/script-\w+/.exec(await (await get(`${BASE}/overview`)).text());
+    for (const path of ["", "/", "/queues/", "/find?q=x", "/stats/queues", "/act", "/none", `/${asset}`]) {
+      const methods = ["GET", "HEAD", "POST", "PUT", "DELETE", "OPTIONS"];
+      const answers = await Promise.all(methods.map((method) => send(BASE + path, { method, headers: SAME_ORIGIN })));
+      expect([path, ...answers.map(({ status }) => status)]).toEqual([path, ...methods.map(() => 403)]);
+    }
   });
 
   test("writes only for an authorized request from its own origin", async () => {

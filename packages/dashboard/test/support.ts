@@ -39,6 +39,7 @@ export class LongJob extends Job {
   }
   async perform() {
     await this.step(`first ${HTML}`, () => {});
+    await this.step(`fetch ftp://app:${SECRET}@files`, () => {});
     await this.step("second", { start: 0 }, async (step) => {
       await step.set({ page: 7, token: SECRET });
       await this.progress({ done: 1, of: 4, note: HTML, password: SECRET });

@@ -4,9 +4,10 @@ import { idsOf } from "../data/actions.ts";
 import { narrowersOf, sizeOf, strictSelectionOf, VERBS, type Verb } from "../data/selection.ts";
 import type { Page, Visit } from "../data/visit.ts";
 import { capital, masked, number, plural } from "../view/format.ts";
+import { JobTable } from "../view/job-table.tsx";
+import { labelOf } from "../view/job-words.ts";
 import { link, safeLink } from "../view/links.ts";
 import { Facts } from "../view/parts.tsx";
-import { JobTable, labelOf } from "./jobs.tsx";
 import { nameOf } from "./workers.tsx";
 
 interface Question {

@@ -2,9 +2,10 @@ import { displayValue, type JobDetails } from "@jobwright/core";
 import { VERBS_OF } from "../data/selection.ts";
 import type { Page, View, Visit } from "../data/visit.ts";
 import { masked, number, plural, utc } from "../view/format.ts";
+import { BlockedOn } from "../view/job-table.tsx";
+import { labelOf, listOf, WORDS } from "../view/job-words.ts";
 import { link } from "../view/links.ts";
 import { Act, Badge, Bar, BrokerNote, Card, Empty, Facts, Note, Time } from "../view/parts.tsx";
-import { BlockedOn, labelOf, listOf, timeLabelOf } from "./jobs.tsx";
 
 const LONGEST_TRACE = 20_000;
 
@@ -42,12 +43,12 @@ const Steps = ({ steps }: { steps: NonNullable<JobDetails["steps"]> }) => (
     <ol class="steps">
       {steps.done.map((name) => (
         <li class="good">
-          {name} <span class="muted">done</span>
+          {masked(name)} <span class="muted">done</span>
         </li>
       ))}
       {steps.current !== undefined && (
         <li class="info">
-          {steps.current} <span class="muted">begun</span>{" "}
+          {masked(steps.current)} <span class="muted">begun</span>{" "}
           {steps.cursor != null && <code>at {displayValue(steps.cursor, { oneLine: true, maxLength: 500 })}</code>}
         </li>
       )}
@@ -131,7 +132,7 @@ export const job: Page = async (visit) => {
               Runs: number(job.executions),
               Crashes: job.crashes > 0 ? number(job.crashes) : undefined,
               Enqueued: <Moment at={job.enqueuedAt} />,
-              [timeLabelOf(list)]: <Moment at={job.at} />,
+              [WORDS[list].time]: <Moment at={job.at} />,
               "Waits for": job.blocker && <BlockedOn job={job} />,
               Worker: worker && <a href={`workers#worker-${encodeURIComponent(worker)}`}>{worker}</a>,
               "Part of": batchId && <a href={link("batch", { id: batchId })}>A batch or workflow</a>,

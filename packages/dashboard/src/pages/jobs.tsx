@@ -1,122 +1,13 @@
-import { type DeadGroups, displayValue, type JobDetails } from "@jobwright/core";
-import {
-  filterOf,
-  type List,
-  narrowersOf,
-  type Selection,
-  selectionOf,
-  sizeOf,
-  VERBS_OF,
-  type Verb,
-} from "../data/selection.ts";
+import type { DeadGroups } from "@jobwright/core";
+import { filterOf, narrowersOf, type Selection, selectionOf, sizeOf, VERBS_OF } from "../data/selection.ts";
 import type { Page, Visit } from "../data/visit.ts";
-import { capital, masked, number, plural } from "../view/format.ts";
+import { capital, number, plural } from "../view/format.ts";
+import { JobTable } from "../view/job-table.tsx";
+import { labelOf, WORDS } from "../view/job-words.ts";
 import { link } from "../view/links.ts";
-import {
-  Act,
-  Badge,
-  BrokerNote,
-  Card,
-  type Column,
-  Count,
-  Counting,
-  Empty,
-  Pager,
-  Table,
-  Time,
-} from "../view/parts.tsx";
+import { Act, BrokerNote, Card, Count, Counting, Empty, Pager, Table, Time } from "../view/parts.tsx";
 
 const MOST_GROUPS = 20;
-
-const WORDS: Record<List | "all", { about: string; time: string; none: string }> = {
-  all: { about: "One state after another.", time: "Since or due", none: "There are no jobs" },
-  ready: { about: "Due, and waiting for a worker.", time: "Ready since", none: "No job is waiting" },
-  running: { about: "Held by a worker.", time: "Became ready", none: "No job is running" },
-  scheduled: { about: "Waiting for their time, retries included.", time: "Due", none: "Nothing is scheduled" },
-  retrying: {
-    about: "Failed, and waiting for another attempt.",
-    time: "Next attempt",
-    none: "Nothing is waiting to retry",
-  },
-  blocked: { about: "Waiting for a limit, their turn or other jobs.", time: "Blocked", none: "Nothing is blocked" },
-  dead: { about: "Out of attempts, and kept with their errors.", time: "Died", none: "No job has died" },
-  finished: { about: "Ended, and kept for a while.", time: "Finished", none: "No finished jobs are kept" },
-};
-
-export const listOf = (job: JobDetails): List => (job.retrying ? "retrying" : job.state);
-export const labelOf = (verb: Verb, list: List) =>
-  verb === "retry" && list === "scheduled" ? "Run now" : capital(verb);
-export const timeLabelOf = (list: List) => WORDS[list].time;
-
-export function BlockedOn({ job: { blocker } }: { job: JobDetails }) {
-  if (!blocker) return null;
-  const isBatch = blocker.kind === "batch" || blocker.kind === "join";
-  return isBatch ? (
-    <a href={link("batch", { id: blocker.key.split("/")[0] })}>{capital(blocker.description)}</a>
-  ) : (
-    <span>
-      {capital(blocker.description)} <code class="muted">{masked(blocker.key)}</code>
-    </span>
-  );
-}
-
-function argumentsOf(job: JobDetails): string {
-  if (job.encrypted) return "encrypted";
-  if (!job.arguments) return "unreadable arguments";
-  return displayValue(job.arguments, { oneLine: true, maxLength: 200 }).replace(/^\[ ?| ?\]$/g, "") || "no arguments";
-}
-
-function LastError({ job }: { job: JobDetails }) {
-  const error = job.errors.at(-1);
-  return error ? (
-    <>
-      <span class="toned bad">{masked(error.name, 80)}</span>
-      <span class="line">{masked(error.message)}</span>
-    </>
-  ) : null;
-}
-
-export function JobTable({ jobs, state, picks }: { jobs: readonly JobDetails[]; state?: List; picks?: boolean }) {
-  const hasErrors = state === "dead" || state === "retrying";
-  const columns: (Column<JobDetails> | false)[] = [
-    picks === true && {
-      label: "Select",
-      kind: "pick",
-      head: <input type="checkbox" id="pick-all" aria-label="Select every job on this page" />,
-      cell: ({ id, jobName }) => <input type="checkbox" name="id" value={id} aria-label={`Select ${jobName} ${id}`} />,
-    },
-    {
-      label: "Job",
-      kind: "main",
-      cell: (job) => (
-        <>
-          <a href={link("job", { id: job.id })}>{job.jobName}</a>{" "}
-          {state === "scheduled" && job.retrying && <Badge state="retrying" />}
-          <code class="line">{argumentsOf(job)}</code>
-        </>
-      ),
-    },
-    hasErrors && { label: "Last error", kind: "wide", cell: (job) => <LastError job={job} /> },
-    state === "blocked" && { label: "Waits for", kind: "wide", cell: (job) => <BlockedOn job={job} /> },
-    state === "running" && {
-      label: "Progress",
-      kind: "wide",
-      cell: ({ steps, progress }) => (
-        <>
-          {steps?.current}
-          {progress !== undefined && (
-            <code class="line">{displayValue(progress, { oneLine: true, maxLength: 100 })}</code>
-          )}
-        </>
-      ),
-    },
-    (!state || state === "finished") && { label: "State", cell: (job) => <Badge state={job.ending ?? listOf(job)} /> },
-    { label: "Queue", cell: (job) => job.queue },
-    hasErrors && { label: "Runs", kind: "number", cell: (job) => number(job.executions) },
-    { label: WORDS[state ?? "all"].time, kind: "number", cell: (job) => <Time at={job.at} /> },
-  ];
-  return <Table rows={jobs} keyOf={({ id }) => id} columns={columns} />;
-}
 
 function Filters({ visit, selection, queues }: { visit: Visit; selection: Selection; queues: string[] }) {
   const { state, queue = "", jobName = "" } = selection;

@@ -21,7 +21,9 @@ export const overview: Page = async (visit) => {
   const live = workers.filter(({ isSilent }) => !isSilent);
   const runs = sum(history?.points.map(({ runs }) => runs) ?? []);
   const failed = runs - sum(history?.points.map(({ succeeded }) => succeeded) ?? []);
-  const queues = stats && queueRows(visit, stats, paused, workers);
+  // Only the first few fit, and an empty queue must not take the place of one with jobs.
+  const isListed = ({ name }: { name: string }) => Number(stats && Object.hasOwn(stats.queues, name));
+  const queues = stats && queueRows(visit, stats, paused, workers).sort((a, b) => isListed(b) - isListed(a));
   const isUnattended = Boolean(stats?.totals.ready) && !live.some(({ state }) => state === "working");
   return {
     title: "Overview",
