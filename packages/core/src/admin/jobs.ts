@@ -157,10 +157,12 @@ export class JobsAdmin {
     let changed = 0;
     // A retried job that fails again can come round in the same listing.
     const retried = new Set<string>();
+    // Removing a job can wake one that it held up, which was not in the state that the filter names.
+    const isWoken = state ? this.#runtime.channel.writesFromNow() : () => false;
     for (const { query } of sectionsIn(states)) {
       for await (const page of pagesOf(this.#runtime.backend, query)) {
         controls.signal?.throwIfAborted();
-        const jobs = page.filter((job) => !retried.has(job.id) && matches(job));
+        const jobs = page.filter((job) => !retried.has(job.id) && !isWoken(job.stamp) && matches(job));
         if (action === RETRY && query.state === "scheduled") for (const { id } of jobs) retried.add(id);
         changed += (await Promise.all(jobs.map((job) => this.#apply(action, job)))).filter(Boolean).length;
         controls.onProgress?.(changed);

@@ -90,6 +90,12 @@ export class Channel {
     return new Promise((resolve, reject) => this.push(step, { resolve, reject }));
   }
 
+  /** Returns a test of whether a stamp is from an exchange that this channel begins from now on. */
+  writesFromNow(): (stamp: string) => boolean {
+    const [prefix, last] = [`${this.#sender}.`, this.#number];
+    return (stamp) => stamp.startsWith(prefix) && Number.parseInt(stamp.slice(prefix.length), 36) > last;
+  }
+
   /** Has a record read before the next steps are applied, unless it is known. */
   readAhead(key: string): void {
     this.#folder.readAhead(key);

@@ -90,6 +90,18 @@ test("an error's group holds no part of a long password", async () => {
   expect((await app.jobs.deadGroups()).groups[0].errorGroup).toBe("TypeError: No way to https://user:[masked]@host");
 });
 
+test.each([
+  ["ready", {}],
+  ["scheduled", { wait: "1h" }],
+])("deleting the %s jobs spares those that it unblocks", async (state, options) => {
+  const Job = jobClass("job");
+  Job.orderedBy((n) => n % 30);
+  const app = openApp({ jobs: [Job] });
+  await performAllLater(times(300, (n) => Job.set(options).build(n)));
+  expect([await app.jobs.delete({ state }), await app.jobs.cancel({ state })]).toEqual([30, 30]);
+  expect(await app.jobs.delete({ jobName: "job" })).toBe(240);
+});
+
 test("retrying jobs are found among many scheduled ones, a bounded page at a time", async () => {
   const Job = failing("job", { attempts: 5, wait: "2h" });
   const app = openApp({ jobs: [Job] });

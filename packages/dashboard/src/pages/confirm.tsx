@@ -47,9 +47,7 @@ async function questionOf(visit: Visit): Promise<Question> {
     return {
       title: `${label.replace(/^\w+/, `$& all ${Object.keys(narrowers).length > 0 ? "matching " : ""}${selection.state} jobs`)}?`,
       button: label.replace(/^\w+/, "$& them all"),
-      effect: `${EFFECTS[verb]} It runs in the background, and can also reach jobs that come to match meanwhile${
-        selection.state === "ready" ? ", such as blocked jobs that were waiting behind these" : ""
-      }.`,
+      effect: `${EFFECTS[verb]} It runs in the background, and can also reach jobs that come to match meanwhile.`,
       subject: (
         <Facts
           facts={{
