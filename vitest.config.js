@@ -1,8 +1,17 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
+/** Each repeats the conformance suite on a backend that is set up another way. CI runs them after the rest. */
+const VARIANTS = [
+  "packages/postgres/test/pgbouncer.test.ts",
+  "packages/redis/test/cluster.test.ts",
+  "packages/rabbitmq/test/conformance-companion.test.ts",
+];
+const ALL = ["{packages/*,conformance-tests,test-servers,chaos,examples/*}/test/**/*.test.{js,ts}"];
+
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ["{packages/*,conformance-tests,test-servers,chaos,examples/*}/test/**/*.test.{js,ts}"],
+    include: mode === "variants" ? VARIANTS : ALL,
+    exclude: mode === "main" ? VARIANTS : [],
     globalSetup: ["test-servers/dist/global-setup.js"],
     testTimeout: 30_000,
     hookTimeout: 60_000,
@@ -10,4 +19,4 @@ export default defineConfig({
     // Tests load the built packages as Node does, so that they and their child processes run the same code.
     server: { deps: { external: [/\/(packages\/[^/]+|test-servers)\/dist\//] } },
   },
-});
+}));
