@@ -1,9 +1,11 @@
-import { columnList, type Fragment, param, type SharedQueries, type Tables, TURN } from "@jobwright/sql";
+import { columnList, type Fragment, param, perState, type SharedQueries, type Tables, TURN } from "@jobwright/sql";
 import { sql } from "kysely";
-import { query } from "./statement.ts";
+import { query, statement } from "./statement.ts";
 import { compile } from "./syntax.ts";
 
-/** The shared forms of these use a join, which stale statistics can turn into a scan of every ready job. */
+const SCANS = compile(sql`select set_config('enable_seqscan', ${param("allowed")}, true)`);
+
+/** The shared forms of `heads` and `readySince` use a join, which stale statistics can turn into a scan of every ready job. */
 export function queries(tables: Tables): Partial<SharedQueries> {
   const turn = columnList(TURN);
   const first = (where: Fragment) =>
@@ -25,5 +27,16 @@ export function queries(tables: Tables): Partial<SharedQueries> {
       ) next
     )
     select queue, min(at) as at from heads group by queue`);
-  return { heads: (values) => query(heads, values), readySince: () => query(readySince) };
+  // Until a vacuum has seen the rows, counting through an index fetches each from the table: 740 ms for a million, not 95.
+  const totals = perState((state) => {
+    const shape = compile(sql`select queue, count(*) as total from ${sql.table(tables[state])} group by queue`);
+    return () =>
+      statement(({ batch }) => {
+        batch.add(SCANS, { allowed: "on" });
+        const rows = batch.query<{ queue: string; total: number }>(shape);
+        batch.add(SCANS, { allowed: "off" });
+        return rows;
+      });
+  });
+  return { heads: (values) => query(heads, values), readySince: () => query(readySince), totals };
 }
