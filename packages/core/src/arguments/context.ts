@@ -33,6 +33,8 @@ export function inContext<T>(stores: Stores | undefined, work: () => T, from = 0
   return work();
 }
 
+export const hasContextStorages = () => storages.length > 0;
+
 /** The storages that an app carries from an enqueue to the job's runs. */
 export class Context {
   readonly #byName = new Map<string, ContextStorage>();

@@ -2,7 +2,7 @@ import type { StoredJob } from "../adapter/contract.ts";
 import { infoOf } from "../app/events.ts";
 import type { Runtime } from "../app/runtime.ts";
 import { inRuntime, outsideTransaction } from "../app/shared.ts";
-import { inContext, type Stores } from "../arguments/context.ts";
+import { hasContextStorages, inContext, type Stores } from "../arguments/context.ts";
 import { isSealed } from "../arguments/keyring.ts";
 import { isLookupFailure } from "../arguments/references.ts";
 import { parseArguments } from "../arguments/schema.ts";
@@ -95,6 +95,13 @@ export class Execution extends Run {
 
   /** Never rejects. */
   toVerdict(watcher?: TimeWatcher): Promise<Verdict> {
+    const { tracing, instantiate } = this.runtime.config;
+    // Apart, since even closures that are never called cost a plain job.
+    const isPlain = !(tracing || instantiate || this.notes.context || this.isEncrypted || hasContextStorages());
+    return isPlain ? this.#run(watcher) : this.#runWrapped(watcher);
+  }
+
+  #runWrapped(watcher: TimeWatcher | undefined): Promise<Verdict> {
     const run = () => lendingTo(this, () => this.#run(watcher));
     const span = this.runtime.config.tracing?.process(this, this.notes);
     this.stores = span?.stores;
