@@ -55,6 +55,16 @@ export class Adopter {
     });
   }
 
+  /** Removes a running job from the store, or makes it ready, unless it has changed since it had this stamp. */
+  release(id: string, stamp: string | undefined, isFinished: boolean): Promise<void> {
+    return this.#books.update({ ids: [id] }, ({ jobs }) => {
+      const job = jobs.get(id);
+      if (!job || job.stamp !== stamp) return [];
+      const to = { ...job, state: "ready", owner: "", delay: 0 } as const;
+      return [isFinished ? { remove: [job] } : { move: [{ from: job, to }] }];
+    });
+  }
+
   adopt(delivery: Delivery, letters: readonly Letter[]): Promise<void> {
     return this.ackAfter(delivery, () => Promise.all(letters.map((letter) => this.store(letter))));
   }

@@ -117,6 +117,12 @@ export class Holdings {
     this.#running.delete(job.id);
   }
 
+  /** For one whose adoption began after an acknowledgement was judged to be enough. It is safe to repeat. */
+  async releaseAdopted(holding: Holding, isFinished: boolean): Promise<void> {
+    await this.adopt(holding);
+    await this.#adopter.release(holding.job.id, holding.stamp, isFinished);
+  }
+
   /** Stores the job as running, and then lets go of its message. */
   adopt(holding: Holding): Promise<void> {
     const { job, origin, delivery } = holding;

@@ -67,6 +67,7 @@ export class Sender {
     else if (plan.stored.length > 0 || exchange.observe?.length) outcome = await this.#store.ask(exchange, attempt);
     else outcome = { now: this.#broker.now(), conflicts: [], claimed: [], records: [], nextAt: null };
     this.#acknowledge(attempt);
+    if (plan.finished.length + plan.returned.length > 0) await this.#releaseAdopted(attempt);
     if (isPublishing) await this.#publish(attempt);
     return outcome;
   }
@@ -81,6 +82,17 @@ export class Sender {
     const { finished, returned } = attempt.plan;
     if (finished.length + returned.length === 0) return;
     attempt.hasWritten = true;
+    // A job may have been adopted while the exchange waited for the store. It then stays in the plan.
+    for (const holding of finished.splice(0)) holding.mayBeStored ? finished.push(holding) : holdings.finish(holding);
+    for (const holding of returned.splice(0)) holding.mayBeStored ? returned.push(holding) : holdings.giveBack(holding);
+  }
+
+  async #releaseAdopted({ plan: { finished, returned } }: Attempt): Promise<void> {
+    const { holdings } = this.#broker;
+    await Promise.all([
+      ...finished.map((holding) => holdings.releaseAdopted(holding, true)),
+      ...returned.map((holding) => holdings.releaseAdopted(holding, false)),
+    ]);
     for (const holding of finished.splice(0)) holdings.finish(holding);
     for (const holding of returned.splice(0)) holdings.giveBack(holding);
   }
