@@ -26,7 +26,7 @@ export interface WorkerEvent {
   readonly worker: { readonly id: string; readonly queues: readonly string[]; readonly concurrency: number };
 }
 
-const JOB_EVENTS = [
+export const JOB_EVENTS = [
   "enqueued",
   "started",
   "succeeded",

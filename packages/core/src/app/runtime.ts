@@ -36,8 +36,6 @@ export class Runtime {
   readonly channel: Channel;
   readonly outbox: Shore | undefined;
   readonly relays: Relays;
-  /** Set by the test helpers: a job is then enqueued at once, whatever transaction it names. */
-  ignoresTransactions = false;
   readonly test: TestParts | undefined;
   readonly meter: Meter | undefined;
   readonly workers = new Set<Worker>();

@@ -1,25 +1,39 @@
 import { ConfigurationError } from "../errors.ts";
+import { parseName } from "../input/names.ts";
+import { checkFunction, checkOptions } from "../input/options.ts";
 import { show } from "../input/show.ts";
 
 interface Handler {
+  readonly name: string;
   readonly type?: { readonly prototype: unknown };
   accepts?(value: unknown): boolean;
 }
 
 /** Serializers or references, found by name or by a value. */
 export class Handlers<H extends Handler> {
-  readonly #plural: string;
   readonly #byName = new Map<string, H>();
   readonly #byPrototype = new Map<unknown, [string, H]>();
 
-  constructor(plural: string) {
-    this.#plural = plural;
+  /** `own` names the options of this kind of handler, and `checkOwn` checks them. */
+  constructor(
+    kind: string,
+    handlers: readonly H[],
+    own: readonly string[],
+    checkOwn: (handler: H, what: string) => void,
+  ) {
+    if (!Array.isArray(handlers)) throw new ConfigurationError(`${kind}s must be an array.`);
+    for (const handler of handlers as readonly H[]) {
+      checkOptions(handler, ["name", "type", "accepts", ...own], `A ${kind}`);
+      const name = parseName(handler.name, `A ${kind}'s name`);
+      const what = `of the ${kind} ${show(name)}`;
+      checkFunction(handler.accepts ?? handler.type, `Either "type" or "accepts" ${what}`);
+      checkOwn(handler, what);
+      if (this.#byName.has(name)) throw new ConfigurationError(`Two ${kind}s are named ${show(name)}. Rename one.`);
+      this.#add(name, handler);
+    }
   }
 
-  add(name: string, handler: H): void {
-    if (this.#byName.has(name)) {
-      throw new ConfigurationError(`Two ${this.#plural} are named ${show(name)}. Rename one.`);
-    }
+  #add(name: string, handler: H): void {
     this.#byName.set(name, handler);
     const prototype = handler.type?.prototype;
     if (prototype && !this.#byPrototype.has(prototype)) this.#byPrototype.set(prototype, [name, handler]);

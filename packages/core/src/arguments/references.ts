@@ -1,6 +1,5 @@
-import { ConfigurationError, DeserializationError, messageOf, RecordNotFoundError } from "../errors.ts";
-import { parseName } from "../input/names.ts";
-import { checkFunction, checkOptions } from "../input/options.ts";
+import { DeserializationError, messageOf, RecordNotFoundError } from "../errors.ts";
+import { checkFunction } from "../input/options.ts";
 import { show } from "../input/show.ts";
 import { Handlers } from "./handlers.ts";
 
@@ -56,19 +55,13 @@ function lookupFailure(error: DeserializationError): DeserializationError {
 }
 
 export class References {
-  readonly #handlers = new Handlers<Reference>("references");
+  readonly #handlers: Handlers<Reference>;
 
   constructor(references: readonly Reference[]) {
-    if (!Array.isArray(references)) throw new ConfigurationError("references must be an array.");
-    for (const reference of references as readonly Reference[]) {
-      checkOptions(reference, ["name", "type", "accepts", "idOf", "find"], "A reference");
-      const name = parseName(reference.name, "A reference's name");
-      const what = `of the reference ${show(name)}`;
-      checkFunction(reference.accepts ?? reference.type, `Either "type" or "accepts" ${what}`);
-      checkFunction(reference.find, `"find" ${what}`);
-      if (reference.idOf !== undefined) checkFunction(reference.idOf, `"idOf" ${what}`);
-      this.#handlers.add(name, reference);
-    }
+    this.#handlers = new Handlers("reference", references, ["idOf", "find"], ({ idOf, find }, what) => {
+      checkFunction(find, `"find" ${what}`);
+      if (idOf !== undefined) checkFunction(idOf, `"idOf" ${what}`);
+    });
   }
 
   /** Undefined if the value is no record, and only the name if it is one without an id. */

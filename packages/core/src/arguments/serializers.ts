@@ -1,7 +1,4 @@
-import { ConfigurationError } from "../errors.ts";
-import { parseName } from "../input/names.ts";
-import { checkFunction, checkOptions } from "../input/options.ts";
-import { show } from "../input/show.ts";
+import { checkFunction } from "../input/options.ts";
 import { Handlers } from "./handlers.ts";
 
 /** Teaches Jobwright to store a class of your own. */
@@ -20,16 +17,9 @@ export interface Serializer<T = any, Stored = any> {
 
 export class Serializers extends Handlers<Serializer> {
   constructor(serializers: readonly Serializer[]) {
-    super("serializers");
-    if (!Array.isArray(serializers)) throw new ConfigurationError("serializers must be an array.");
-    for (const serializer of serializers as readonly Serializer[]) {
-      checkOptions(serializer, ["name", "type", "accepts", "serialize", "deserialize"], "A serializer");
-      const name = parseName(serializer.name, "A serializer's name");
-      const what = `of the serializer ${show(name)}`;
-      checkFunction(serializer.accepts ?? serializer.type, `Either "type" or "accepts" ${what}`);
-      checkFunction(serializer.serialize, `"serialize" ${what}`);
-      checkFunction(serializer.deserialize, `"deserialize" ${what}`);
-      this.add(name, serializer);
-    }
+    super("serializer", serializers, ["serialize", "deserialize"], ({ serialize, deserialize }, what) => {
+      checkFunction(serialize, `"serialize" ${what}`);
+      checkFunction(deserialize, `"deserialize" ${what}`);
+    });
   }
 }

@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { StoredJob } from "../adapter/contract.ts";
 import { App, OWN } from "../app/app.ts";
-import type { Events } from "../app/events.ts";
+import { type Events, JOB_EVENTS } from "../app/events.ts";
 import { Runtime, type TestParts } from "../app/runtime.ts";
 import { findTestRuntime, outsideTestError, shared } from "../app/shared.ts";
 import { Arrivals } from "../enqueue/arrival.ts";
@@ -17,17 +17,7 @@ import { Selection } from "./selection.ts";
 import { Shift, type ShiftPlan } from "./shift.ts";
 
 /** Not those of workers: a test starts and stops one at every drain. */
-const FORWARDED = [
-  "enqueued",
-  "started",
-  "succeeded",
-  "retried",
-  "discarded",
-  "cancelled",
-  "dead",
-  "interrupted",
-  "error",
-] as const;
+const FORWARDED = [...JOB_EVENTS.filter((name) => name !== "recovered"), "error"] as const;
 
 /** Set inside a shift and inside a job, which must not wait for another shift. */
 const working = new AsyncLocalStorage<{ isOver: boolean }>();
@@ -79,7 +69,6 @@ export class Sandbox implements TestParts {
     this.arrivals = new Arrivals(this.clock);
     this.backend = new TestBackend(this.clock, (job) => this.#record(job));
     this.runtime = new Runtime(settings.configFor(this.backend.adapter), this);
-    this.runtime.ignoresTransactions = true;
     this.app = new App(this.runtime);
     if (settings.inline) this.inlinePlans.push({ selection: new Selection(this, { dueBy: Number.POSITIVE_INFINITY }) });
     this.#listen(settings.app?.[OWN].events);

@@ -25,7 +25,7 @@ const NO_RESULT = {
 
 /** `finishIn`. Outside a worker nothing is stored, so there is nothing to mark. */
 export function finishIn(run: Run, tx: unknown, result: readonly unknown[]): Promise<void> {
-  if (run.runtime?.ignoresTransactions) return Promise.resolve();
+  if (run.runtime?.test) return Promise.resolve();
   const client = clientFor(tx, "The argument of finishIn()");
   if (!run.saved) return Promise.resolve();
   const execution = run as Execution;

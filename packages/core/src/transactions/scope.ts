@@ -13,10 +13,10 @@ import { type Eventually, runScript } from "./script.ts";
 
 const SCOPE = Symbol.for("jobwright.scope");
 
-/** The transaction that a job of this class goes through, if any. */
+/** The transaction that a job of this class goes through, if any. Under the test helpers it is enqueued at once. */
 export function carrierOf(jobClass: AnyJob | undefined, given: Carrier | undefined): Carrier | undefined {
   const scope = given ?? shared.transaction.getStore();
-  if (!scope || findRuntime()?.ignoresTransactions) return undefined;
+  if (!scope || findRuntime()?.test) return undefined;
   if (given) return given;
   const optsOut = (jobClass as { enqueueAfterCommit?: unknown } | undefined)?.enqueueAfterCommit === false;
   return optsOut || (scope as Scope).hasEnded ? undefined : scope;
